@@ -1,0 +1,1 @@
+"""Speed and endurance, measured apart from the tests."""

@@ -1,0 +1,1 @@
+"""Everything that is neither HTTP nor a Celery task."""

@@ -1,0 +1,1 @@
+"""A job's life: submit, claim, finish, cancel, rescue."""

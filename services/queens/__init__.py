@@ -1,0 +1,1 @@
+"""N-queens solvers, symmetry, notations, checking and pictures."""

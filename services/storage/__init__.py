@@ -1,0 +1,1 @@
+"""Tables, chunks and their readers."""

@@ -1,0 +1,1 @@
+"""L-tromino solvers, checking and pictures."""
