@@ -1,0 +1,143 @@
+"""What the lifecycle needs to know about a kind of job."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from services.checkpoint import Checkpoint
+from services.limits import Limits
+from services.storage.chunk import Chunk, Chunks
+
+Json = dict[str, Any]
+
+SHARD_SECONDS = 0.5
+MOST_SHARDS = 20_000
+LARGEST_NUMBER = 10**15  # far past every limit, so that no arithmetic meets a number of thousands of digits
+
+
+def _storable(text: str) -> str:
+    if "\0" in text:
+        raise ValueError("it holds a NUL character, which cannot be stored; remove it")
+    return text
+
+
+Base = Annotated[int, Field(ge=0, le=1, description="The number of the first row and column.")]
+Label = Annotated[str, Field(max_length=200), AfterValidator(_storable)]
+Timeout = Annotated[float, Field(gt=0, le=10**9, description="The most running time; time spent queued is free.")]
+Size = Annotated[int, Field(ge=1, le=LARGEST_NUMBER)]
+Pair = Annotated[list[Annotated[int, Field(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]], Field(min_length=2, max_length=2)]
+
+
+class Strict(BaseModel):
+    """A request body: no unknown fields, and no `true` or `"8"` where a number belongs."""
+
+    model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
+
+
+class JobRequest(Strict):
+    """The fields that every kind takes. Each narrows `kind` to its own name."""
+
+    kind: str
+    label: Label | None = None
+    base: Base = 0
+    timeout_seconds: Timeout | None = None
+    reuse: bool = Field(default=True, description="Share a stored result of the same problem.")
+
+
+class Estimate(NamedTuple):
+    cpu_seconds: float
+    solutions: float | None = None
+    stored_bytes: float = 0
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The work is `units` pieces in a fixed order, cut evenly into `shards` ranges.
+
+    With `enough_entries`, shards are made in order only until they hold that many entries or one is the last.
+    `details` are whatever else the kind needs to run a shard. A plan is stored, so workers need not agree on estimates.
+    """
+
+    units: int = 1
+    shards: int = 1
+    enough_entries: int | None = None
+    details: Json = field(default_factory=dict)
+
+    @classmethod
+    def spread(cls, units: int, estimate: Estimate, shard_seconds: float = SHARD_SECONDS, **details: Any) -> "Plan":
+        shards = min(math.ceil(estimate.cpu_seconds / shard_seconds), units, MOST_SHARDS)
+        return cls(units, max(1, shards), details=details)
+
+    def units_of(self, shard: int) -> range:
+        return range(self.units * shard // self.shards, self.units * (shard + 1) // self.shards)
+
+
+class Output(NamedTuple):
+    """What one shard found. A result's entries are those of its shards' chunks, in order."""
+
+    subtotal: Json
+    chunks: Sequence[Chunk] = ()
+    is_last: bool = False
+
+
+class Stored(NamedTuple):
+    entries: int
+    size: int
+
+
+Request = TypeVar("Request", bound=JobRequest)
+Problem = TypeVar("Problem")
+
+
+class Kind(ABC, Generic[Request, Problem]):
+    """A problem is a frozen dataclass, 0-based and canonical: requests that mean the same give equal problems."""
+
+    name: ClassVar[str]
+    request_type: type[Request]
+    problem_type: type[Problem]
+    result_type: ClassVar[type[BaseModel]]
+    examples: ClassVar[Sequence[Json]]
+    """Small requests, less `kind`, that between them run every kernel. They warm the cache, and the first is shown."""
+    plan_version: ClassVar[int] = 1
+    """Raise it when a stored plan or subtotal would mean something else. Unfinished jobs then start again."""
+    reader_type: ClassVar[type | None] = None
+    """What `open` returns, if the kind stores chunks."""
+
+    @abstractmethod
+    def problem(self, request: Request, limits: Limits) -> Problem:
+        """Raises InvalidRequest, with a pointer, if the request makes no sense or passes a limit."""
+
+    @abstractmethod
+    def spec(self, problem: Problem, base: int) -> Json:
+        """The problem as request fields."""
+
+    @abstractmethod
+    def estimate(self, problem: Problem) -> Estimate:
+        """Runs in the API for every job of a batch, so it is quick or cached."""
+
+    def default_timeout(self, problem: Problem, limits: Limits) -> float | None:
+        return None
+
+    def plan(self, problem: Problem, estimate: Estimate) -> Plan:
+        """Runs in the API too, but only for jobs within the budget."""
+        return Plan()
+
+    @abstractmethod
+    def run(self, problem: Problem, plan: Plan, shard: int, checkpoint: Checkpoint) -> Output:
+        """Several threads may be here at once, and a shard that is run twice gives the same output."""
+
+    @abstractmethod
+    def merge(self, problem: Problem, subtotals: Sequence[Json], stored: Stored) -> Json:
+        """The summary to store: 0-based data, no wording. It runs under the job's lock, so it only adds up."""
+
+    def result(self, problem: Problem, summary: Json, base: int) -> Json:
+        """The summary as the user reads it, in the shape of `result_type`."""
+        return summary
+
+    def open(self, problem: Problem, summary: Json, chunks: Chunks) -> Any:
+        """A `reader_type` over the stored chunks."""
+        raise TypeError(f"{self.name} stores no chunks")

@@ -1,0 +1,39 @@
+"""Squares by their chess names: a1 is bottom left, and file aa follows z."""
+
+import re
+from string import ascii_lowercase
+
+from services.errors import InvalidRequest
+from services.squares import Square
+
+NAME = re.compile(r"([a-z]{1,7})([0-9]{1,10})", re.IGNORECASE | re.ASCII)
+
+
+def file_name(col: int) -> str:
+    letters = ""
+    while col >= 0:
+        col, letter = divmod(col, 26)
+        letters = ascii_lowercase[letter] + letters
+        col -= 1
+    return letters
+
+
+def file_number(letters: str) -> int:
+    col = -1
+    for letter in letters.lower():
+        col = (col + 1) * 26 + ascii_lowercase.index(letter)
+    return col
+
+
+def square_name(square: Square, n: int) -> str:
+    row, col = square
+    return f"{file_name(col)}{n - row}"
+
+
+def named_square(name: str, n: int, pointer: str) -> Square:
+    if not (match := NAME.fullmatch(name.strip())):
+        raise InvalidRequest(f'{name[:20]!r} is not a square. Write a pair like [4, 1] or a name like "b4".', pointer)
+    row, col = n - int(match[2]), file_number(match[1])
+    if not (0 <= row < n and col < n):
+        raise InvalidRequest(f"{name} is off the board, which runs from a1 to {square_name((0, n - 1), n)}.", pointer)
+    return row, col
