@@ -1,0 +1,1 @@
+"""File formats for arrays of numbers, whatever they stand for."""

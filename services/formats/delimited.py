@@ -1,0 +1,50 @@
+"""A table of numbers as delimited text."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from services.compiled import inlined, kernel
+from services.formats.decimal import Bytes, put_number, widest
+
+
+def delimited(
+    numbers: NDArray[np.unsignedinteger[Any]],
+    separator: bytes = b",",
+    prefix: bytes = b"",
+    suffix: bytes = b"\n",
+    base: int = 0,
+) -> bytes:
+    """Each row as `prefix`, its numbers plus `base` with the one byte `separator` between them, and `suffix`."""
+    rows, cols = numbers.shape
+    row_bytes = len(prefix) + cols * (widest(numbers, base) + 1) + len(suffix)
+    text = np.empty(rows * row_bytes, np.uint8)
+    table = np.require(numbers.astype(np.uint32, casting="safe", copy=False), requirements=["C", "A", "W"])
+    end = _put_rows(table, base, ord(separator), _as_array(prefix), _as_array(suffix), text)
+    return text[:end].tobytes()
+
+
+def _as_array(literal: bytes) -> Bytes:
+    return np.frombuffer(literal, np.uint8)
+
+
+@kernel
+def _put_rows(table: NDArray[np.uint32], base: int, separator: int, prefix: Bytes, suffix: Bytes, text: Bytes) -> int:
+    rows, cols = table.shape
+    at = 0
+    for row in range(rows):
+        at = _put_literal(text, at, prefix)
+        for col in range(cols):
+            at = put_number(text, at, table[row, col] + base)
+            text[np.uintp(at)] = separator
+            at += 1
+        at = _put_literal(text, at - (cols > 0), suffix)
+    return at
+
+
+@inlined
+def _put_literal(text: Bytes, at: int, literal: Bytes) -> int:
+    for offset in range(len(literal)):
+        text[np.uintp(at + offset)] = literal[offset]
+    return at + len(literal)
