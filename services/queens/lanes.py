@@ -1,4 +1,4 @@
-"""Eight 32-bit lanes as a Numba type. Every vector primitive lives here, so the solvers hold no LLVM."""
+"""Vectors of eight numbers as Numba types. Every vector primitive lives here, so the solvers hold no LLVM."""
 
 import operator
 from collections.abc import Callable
@@ -13,10 +13,15 @@ from numpy.typing import NDArray
 
 LANES = 8
 WORD = ir.IntType(32)
+LONG = ir.IntType(64)
 VECTOR = ir.VectorType(WORD, LANES)
+WIDE_VECTOR = ir.VectorType(LONG, LANES)
 
 Lanes = Any
-"""Exists only inside kernels, where `& | ^ + - << >>` work lane by lane."""
+"""Eight 32-bit lanes. Exists only inside kernels, where `& | ^ + - << >>` work lane by lane."""
+
+Wide = Any
+"""The same with 64-bit lanes: one register with AVX-512, two with AVX2."""
 
 Emitter = Callable[..., Any]
 Scalar = TypeVar("Scalar", bound=np.generic)
@@ -26,19 +31,23 @@ PACKINGS = np.array(
 ).ravel()
 """At `mask * LANES`, the order that moves the lanes of `mask` to the front."""
 
+PAIR_PACKINGS = PACKINGS.reshape(-1, LANES)[[int(f"{mask:b}", 4) * 3 for mask in range(16)]].ravel()
+"""The same for four 64-bit lanes, each moved as a pair of 32-bit ones."""
+
 
 class LanesType(types.Type):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__("lanes")
+    def __init__(self, bits: int) -> None:
+        super().__init__(f"lanes{bits}")
+        self.bits = bits
 
 
 class LanesModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, VECTOR)
+        super().__init__(manager, numba_type, ir.VectorType(ir.IntType(numba_type.bits), LANES))
 
 
 register_model(LanesType)(LanesModel)
-lanes = LanesType()
+lanes, wide = LanesType(32), LanesType(64)
 
 
 def aligned(count: int, dtype: type[Scalar]) -> NDArray[Scalar]:
@@ -59,13 +68,20 @@ class Builder:
         """Calling an instruction that the target lacks aborts the process, so ask first."""
         return f"+{feature}" in self.context.codegen().magic_tuple()[2].split(",")
 
-    def call(self, name: str, *arguments: Any) -> Any:
-        signature = ir.FunctionType(arguments[0].type, [argument.type for argument in arguments])
+    def call(self, name: str, *arguments: Any, returns: Any = None) -> Any:
+        signature = ir.FunctionType(returns or arguments[0].type, [argument.type for argument in arguments])
         return self.ir.call(cgutils.get_or_insert_function(self.ir.module, signature, name), arguments)
 
-    def vector_at(self, array: Any, index: Any) -> Any:
+    def vector_at(self, array: Any, index: Any, vector: Any = VECTOR) -> Any:
         data = self.context.make_array(self.signature.args[0])(self.context, self.ir, array).data
-        return self.ir.bitcast(self.ir.gep(data, [index]), VECTOR.as_pointer())
+        return self.ir.bitcast(self.ir.gep(data, [index]), vector.as_pointer())
+
+    def spread(self, value: Any, vector: Any) -> Any:
+        first = self.ir.insert_element(vector(None), value, WORD(0))
+        return self.ir.shuffle_vector(first, first, VECTOR([0] * LANES))
+
+    def mask_of(self, flags: Any) -> Any:
+        return self.ir.zext(self.ir.bitcast(flags, ir.IntType(flags.type.count)), LONG)
 
 
 ANY_ARRAY = object()
@@ -85,6 +101,7 @@ def primitive(returns: Any, *takes: Any) -> Callable[[Emitter], Callable[..., An
             lambda _, a: typed(a),
             lambda _, a, b: typed(a, b),
             lambda _, a, b, c: typed(a, b, c),
+            lambda _, a, b, c, d: typed(a, b, c, d),
         )
         return cast(Callable[..., Any], intrinsic(by_arity[len(takes) - 1]))
 
@@ -104,8 +121,7 @@ def store(build: Builder, array: Any, index: Any, value: Any) -> Any:
 
 @primitive(lanes, types.uint32)
 def splat(build: Builder, value: Any) -> Any:
-    first = build.ir.insert_element(VECTOR(None), value, WORD(0))
-    return build.ir.shuffle_vector(first, first, VECTOR([0] * LANES))
+    return build.spread(value, VECTOR)
 
 
 @primitive(lanes, lanes, lanes)
@@ -132,8 +148,7 @@ def minimum(build: Builder, first: Any, second: Any) -> Any:
 @primitive(types.intp, lanes)
 def nonzero(build: Builder, value: Any) -> Any:
     """One bit for each lane that is not zero."""
-    flags = build.ir.icmp_unsigned("!=", value, VECTOR(None))
-    return build.ir.zext(build.ir.bitcast(flags, ir.IntType(LANES)), ir.IntType(64))
+    return build.mask_of(build.ir.icmp_unsigned("!=", value, VECTOR(None)))
 
 
 @primitive(types.intp, types.intp)
@@ -146,11 +161,100 @@ def lowest_bit_index(build: Builder, value: Any) -> Any:
     return build.ir.cttz(value, ir.IntType(1)(0))
 
 
-def _define_operator(python_operator: Callable[[Any, Any], Any], instruction: str) -> None:
-    apply = primitive(lanes, lanes, lanes)(lambda build, first, second: getattr(build.ir, instruction)(first, second))
+@primitive(types.int64, types.int64)
+def reverse_bits(build: Builder, value: Any) -> Any:
+    return build.call("llvm.bitreverse.i64", value)
 
+
+@primitive(types.int64, types.int64, types.int64)
+def extract_bits(build: Builder, value: Any, mask: Any) -> Any:
+    """The bits of `value` under `mask`, moved together at the low end."""
+    if build.has("bmi2"):
+        return build.call("llvm.x86.bmi.pext.64", value, mask)
+    code, steps = build.ir, [LONG(1 << step) for step in range(6)]
+    value, gaps = code.and_(value, mask), code.shl(code.not_(mask), LONG(1))
+    for distance in steps:  # a bit moves by each power of two in the number of gaps below it
+        odd = gaps
+        for step in steps:
+            odd = code.xor(odd, code.shl(odd, step))
+        moving, gaps = code.and_(odd, mask), code.and_(gaps, code.not_(odd))
+        mask = code.or_(code.xor(mask, moving), code.lshr(moving, distance))
+        moved = code.and_(value, moving)
+        value = code.or_(code.xor(value, moved), code.lshr(moved, distance))
+    return value
+
+
+@primitive(wide, ANY_ARRAY, types.intp)
+def load_wide(build: Builder, array: Any, index: Any) -> Any:
+    return build.ir.load(build.vector_at(array, index, WIDE_VECTOR), align=1)
+
+
+@primitive(types.void, ANY_ARRAY, types.intp, wide)
+def store_wide(build: Builder, array: Any, index: Any, value: Any) -> Any:
+    build.ir.store(value, build.vector_at(array, index, WIDE_VECTOR), align=1)
+    return build.context.get_dummy_value()
+
+
+@primitive(wide, types.int64)
+def splat_wide(build: Builder, value: Any) -> Any:
+    return build.spread(value, WIDE_VECTOR)
+
+
+@primitive(wide, wide)
+def popcounts(build: Builder, value: Any) -> Any:
+    return build.call("llvm.ctpop.v8i64", value)
+
+
+@primitive(types.int64, wide)
+def sum_of_lanes(build: Builder, value: Any) -> Any:
+    return build.call("llvm.vector.reduce.add.v8i64", value, returns=LONG)
+
+
+@primitive(types.int64, wide)
+def union_of_lanes(build: Builder, value: Any) -> Any:
+    return build.call("llvm.vector.reduce.or.v8i64", value, returns=LONG)
+
+
+@primitive(types.intp, ANY_ARRAY, types.intp, wide, wide)
+def append_where_zero(build: Builder, array: Any, at: Any, value: Any, test: Any) -> Any:
+    """Write from `at` the lanes of `value` whose `test` is zero, and return their end. It may spoil eight places."""
+    if build.has("avx512f"):
+        return _append_compressed(build, array, at, value, test)
+    append, width = (_append_shuffled, 4) if build.has("avx2") else (_append_one, 1)
+    for first in range(0, LANES, width):
+        part = ir.VectorType(WORD, width)(list(range(first, first + width)))
+        at = append(build, array, at, *(build.ir.shuffle_vector(whole, whole, part) for whole in (value, test)))
+    return at
+
+
+def _append_compressed(build: Builder, array: Any, at: Any, value: Any, test: Any) -> Any:
+    keep = build.ir.icmp_unsigned("==", test, test.type(None))
+    packed = build.call("llvm.experimental.vector.compress.v8i64", value, keep, value)
+    build.ir.store(packed, build.vector_at(array, at, WIDE_VECTOR), align=1)
+    return build.ir.add(at, build.ir.ctpop(build.mask_of(keep)))
+
+
+def _append_shuffled(build: Builder, array: Any, at: Any, value: Any, test: Any) -> Any:
+    keep = build.mask_of(build.ir.icmp_unsigned("==", test, test.type(None)))
+    orders = ir.ArrayType(VECTOR, 16)([VECTOR(order) for order in PAIR_PACKINGS.reshape(16, LANES).tolist()])
+    table = build.context.insert_unique_const(build.ir.module, "pair_packings", orders)
+    order = build.ir.load(build.ir.gep(table, [LONG(0), keep]))
+    packed = build.call("llvm.x86.avx2.permd", build.ir.bitcast(value, VECTOR), order)
+    build.ir.store(packed, build.vector_at(array, at), align=1)
+    return build.ir.add(at, build.ir.ctpop(keep))
+
+
+def _append_one(build: Builder, array: Any, at: Any, value: Any, test: Any) -> Any:
+    build.ir.store(value, build.vector_at(array, at, value.type), align=1)
+    return build.ir.add(at, build.mask_of(build.ir.icmp_unsigned("==", test, test.type(None))))
+
+
+def _define_operator(python_operator: Callable[[Any, Any], Any], instruction: str) -> None:
     def choose(first: Any, second: Any) -> Emitter | None:
-        return (lambda first, second: apply(first, second)) if first == second == lanes else None
+        if not (isinstance(first, LanesType) and first == second):
+            return None
+        apply = primitive(first, first, first)(lambda build, *operands: getattr(build.ir, instruction)(*operands))
+        return lambda first, second: apply(first, second)
 
     overload(python_operator, strict=False)(choose)
 
