@@ -4,7 +4,10 @@ from functools import cache
 
 import numpy as np
 
+from services.kinds.in_memory import ChunksInMemory
 from services.queens.algebraic import square_name
+from services.storage.codecs import plain_solutions
+from services.storage.solution_list import SolutionList
 
 MOVES = {
     "identity": lambda board: board,
@@ -38,6 +41,11 @@ def shuffled(n, count=1):
     """One queen in each row and column, which is all that reading a list relies on."""
     random = np.random.default_rng(n)
     return as_array([random.permutation(n) for _ in range(count)], n)
+
+
+def stored(solutions, chunk_size=7):
+    chunks = [plain_solutions.encode(solutions[at : at + chunk_size]) for at in range(0, len(solutions), chunk_size)]
+    return SolutionList(solutions.shape[1], len(solutions), ChunksInMemory(chunks))
 
 
 def moved(solution, symmetry):

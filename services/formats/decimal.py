@@ -9,6 +9,7 @@ from services.compiled import inlined, kernel
 
 Bytes = NDArray[np.uint8]
 ZERO = ord("0")
+TENS, UNITS = ZERO + np.array(np.divmod(range(100), 10), np.uint8)
 
 
 def widest(numbers: NDArray[np.integer[Any]], base: int = 0) -> int:
@@ -35,10 +36,8 @@ def put_number(text: Bytes, at: int, number: int) -> int:
     """Writes the digits from `at` on, and returns where they end."""
     if number < 100:
         # Whether a column has one digit or two cannot be predicted, so the units overwrite a leading zero.
-        tens = np.uint8(number) // np.uint8(10)
         last = at + (number >= 10)
-        text[np.uintp(at)] = ZERO + tens
-        text[np.uintp(last)] = ZERO + number - 10 * tens
+        text[np.uintp(at)], text[np.uintp(last)] = TENS[np.uintp(number)], UNITS[np.uintp(number)]
         return last + 1
     end, rest = at + _digit_count(number), np.uint64(number)
     for place in range(end - 1, at - 1, -1):

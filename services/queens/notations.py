@@ -13,7 +13,6 @@ from services.queens.symmetry import Solutions
 Notation = Literal["columns", "matrix", "rows", "algebraic", "squares"]
 NOTATIONS: tuple[Notation, ...] = get_args(Notation)
 
-ALL_ROWS = slice(None)
 QUEEN, EMPTY, FILE_A = b"Q.a"
 LETTERS = 26
 
@@ -23,28 +22,21 @@ def numbers_in(notation: Notation, n: int) -> int:
     return n * {"columns": 1, "matrix": n, "rows": n, "algebraic": 2, "squares": 2}[notation]
 
 
-def notate(solutions: Solutions, notation: Notation, base: int, rows: slice = ALL_ROWS) -> NDArray[Any]:
+def notate(solutions: Solutions, notation: Notation, base: int) -> NDArray[Any]:
     """Numbers or byte strings, indexed by solution and then by row. Their type depends on n and `base` alone."""
     n = solutions.shape[1]
-    columns = solutions[:, rows]
-    if notation == "columns":
-        return _in_base(columns, n, base)
-    row_numbers = np.broadcast_to(np.arange(*rows.indices(n), dtype=columns.dtype), columns.shape)
     match notation:
+        case "columns":
+            return _in_base(solutions, n, base)
         case "squares":
-            return _in_base(np.stack([row_numbers, columns], axis=-1), n, base)
+            rows = np.broadcast_to(np.arange(n, dtype=solutions.dtype), solutions.shape)
+            return _in_base(np.stack([rows, solutions], axis=-1), n, base)
         case "algebraic":
-            return _square_names(row_numbers, columns, n)
+            return _square_names(solutions, n)
         case "matrix":
-            return _drawn(columns, n, 1, 0)
+            return _drawn(solutions, n, 1, 0)
         case "rows":
-            return _drawn(columns, n, QUEEN, EMPTY).view(f"S{n}")[..., 0]
-
-
-def as_json(values: NDArray[Any]) -> list[Any]:
-    """What `notate` gives, as nested lists."""
-    listed: list[Any] = (values.astype(str) if values.dtype.kind == "S" else values).tolist()
-    return listed
+            return _drawn(solutions, n, QUEEN, EMPTY).view(f"S{n}")[..., 0]
 
 
 def _in_base(numbers: Solutions, n: int, base: int) -> Solutions:
@@ -52,26 +44,27 @@ def _in_base(numbers: Solutions, n: int, base: int) -> Solutions:
     return widened + base if base else widened
 
 
-def _drawn(columns: Solutions, n: int, queen: int, empty: int) -> Bytes:
-    boards = np.full((*columns.shape, n), empty, np.uint8)
-    np.put_along_axis(boards, columns[..., None], queen, axis=-1)
+def _drawn(solutions: Solutions, n: int, queen: int, empty: int) -> Bytes:
+    boards = np.full((*solutions.shape, n), empty, np.uint8)
+    np.put_along_axis(boards, solutions[..., None], queen, axis=-1)
     return boards
 
 
-def _square_names(rows: Solutions, columns: Solutions, n: int) -> NDArray[np.bytes_]:
-    if columns.max(initial=0) >= n:
+def _square_names(solutions: Solutions, n: int) -> NDArray[np.bytes_]:
+    if solutions.max(initial=0) >= n:
         raise ValueError("a queen is off the board")
     width = len(square_name((0, n - 1), n))
-    names = np.zeros(columns.shape, f"S{width}")
-    ranks = n - rows.astype(np.int64).ravel()
-    _put_names(columns.astype(np.int64).ravel(), ranks, width, names.reshape(-1).view(np.uint8))
+    names = np.zeros(solutions.shape, f"S{width}")
+    _put_names(solutions.astype(np.int64, order="C"), width, names.reshape(-1).view(np.uint8))
     return names
 
 
 @kernel
-def _put_names(files: NDArray[np.int64], ranks: NDArray[np.int64], width: int, text: Bytes) -> None:
-    for at in range(len(files)):
-        put_number(text, _put_file(text, at * width, files[at]), ranks[at])
+def _put_names(solutions: NDArray[np.int64], width: int, text: Bytes) -> None:
+    count, n = solutions.shape
+    for at in range(count):
+        for row in range(n):
+            put_number(text, _put_file(text, (at * n + row) * width, solutions[at, row]), n - row)
 
 
 @inlined

@@ -9,6 +9,7 @@ from services.compiled import inlined, kernel
 
 Solutions = NDArray[np.unsignedinteger[Any]]
 Columns = NDArray[np.uint32]
+Bytes = NDArray[np.uint8]
 
 Symmetry = Literal[
     "identity",
@@ -41,8 +42,8 @@ class Classes(NamedTuple):
     """For each solution: the smallest of its class, the first of SYMMETRIES that takes that to it, and the size."""
 
     representatives: Solutions
-    symmetries: NDArray[np.uint8]
-    sizes: NDArray[np.uint8]
+    symmetries: Bytes
+    sizes: Bytes
 
 
 def classify(solutions: NDArray[np.integer[Any]]) -> Classes:
@@ -53,51 +54,32 @@ def classify(solutions: NDArray[np.integer[Any]]) -> Classes:
     columns = np.require(solutions, np.uint32, ["C", "A", "W"])
     representatives = np.empty_like(columns)
     symmetries, sizes = np.empty(count, np.uint8), np.empty(count, np.uint8)
-    _classify(columns, np.zeros(n, np.uint32), representatives, symmetries, sizes)
+    _classify(columns, np.zeros((2, n), np.uint32), representatives, symmetries, sizes)
     return Classes(representatives.astype(np.min_scalar_type(n - 1), copy=False), symmetries, sizes)
 
 
 @kernel
-def _classify(
-    solutions: Columns, transposed: Columns, representatives: Columns, symmetries: Solutions, sizes: Solutions
-) -> None:
+def _classify(solutions: Columns, board: Columns, representatives: Columns, symmetries: Bytes, sizes: Bytes) -> None:
+    """`board` is room for one solution and its transpose."""
     count, n = solutions.shape
     for at in range(count):
-        solution = solutions[at]
         for row in range(n):
-            transposed[solution[row]] = row
-        symmetry, ties = _smallest_image(solution, transposed)
+            board[0, row] = solutions[at, row]
+            board[TRANSPOSE, solutions[at, row]] = row
+        best, ties = 0, 1
+        for symmetry in range(1, len(UNDOING)):
+            order = row = 0
+            while order == 0 and row < n:
+                order = _moved_column(board, UNDOING[symmetry], row) - _moved_column(board, UNDOING[best], row)
+                row += 1
+            best, ties = (symmetry, 1) if order < 0 else (best, ties + (order == 0))
         for row in range(n):
-            representatives[at, row] = _moved_column(solution, transposed, UNDOING[symmetry], row)
-        symmetries[at], sizes[at] = symmetry, len(UNDOING) // ties
+            representatives[at, row] = _moved_column(board, UNDOING[best], row)
+        symmetries[at], sizes[at] = best, len(UNDOING) // ties
 
 
 @inlined
-def _smallest_image(solution: Columns, transposed: Columns) -> tuple[int, int]:
-    """The first symmetry whose undoing gives the smallest image, and how many give that image."""
-    best, ties = 0, 1
-    for symmetry in range(1, len(UNDOING)):
-        order = _compare(solution, transposed, UNDOING[symmetry], UNDOING[best])
-        if order < 0:
-            best, ties = symmetry, 1
-        elif order == 0:
-            ties += 1
-    return best, ties
-
-
-@inlined
-def _compare(solution: Columns, transposed: Columns, move: int, other: int) -> int:
-    order = row = 0
-    while order == 0 and row < len(solution):
-        order = _moved_column(solution, transposed, move, row) - _moved_column(solution, transposed, other, row)
-        row += 1
-    return order
-
-
-@inlined
-def _moved_column(solution: Columns, transposed: Columns, move: int, row: int) -> Any:
-    last = len(solution) - 1
-    source = np.uintp(last - row if move & FLIP_ROWS else row)
-    across, down = np.int64(solution[source]), np.int64(transposed[source])
-    col = down if move & TRANSPOSE else across
+def _moved_column(board: Columns, move: int, row: int) -> int:
+    last = board.shape[1] - 1
+    col: int = board[move & TRANSPOSE, np.uintp(last - row if move & FLIP_ROWS else row)]
     return last - col if move & FLIP_COLUMNS else col

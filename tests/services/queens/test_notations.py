@@ -1,8 +1,12 @@
 import numpy as np
 import pytest
 
-from services.queens.notations import NOTATIONS, as_json, notate
+from services.queens.notations import NOTATIONS, notate
 from tests.solution_lists import shuffled, written
+
+
+def as_json(values):
+    return (values.astype(str) if values.dtype.kind == "S" else values).tolist()
 
 
 @pytest.mark.parametrize(
@@ -25,12 +29,6 @@ def test_the_first_solution_of_four(notation, expected):
 def test_notations_match_their_plain_twins(notation, base, n, count):
     boards = shuffled(n, count)
     assert as_json(notate(boards, notation, base)) == [written(board, notation, base) for board in boards.tolist()]
-
-
-@pytest.mark.parametrize("notation", NOTATIONS)
-def test_some_rows_read_as_they_do_in_the_whole(notation):
-    boards = shuffled(30, 2)
-    assert np.array_equal(notate(boards, notation, 1, slice(20, 40)), notate(boards, notation, 1)[:, 20:])
 
 
 @pytest.mark.parametrize(("n", "base", "size"), [(256, 0, 1), (256, 1, 2), (65_536, 0, 2), (65_536, 1, 4)])

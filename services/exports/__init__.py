@@ -1,0 +1,1 @@
+"""Stored solutions, written out as pages and files."""

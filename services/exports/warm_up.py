@@ -1,0 +1,16 @@
+"""Loads the kernels that reading a list needs, so that no request waits for the compiler."""
+
+import numpy as np
+
+from services.formats.decimal import decimal
+from services.formats.delimited import delimited
+from services.queens.notations import notate
+from services.queens.symmetry import classify
+
+
+def warm_up() -> None:
+    solutions = np.zeros((1, 1), np.uint8)
+    classify(solutions)
+    decimal(solutions)
+    delimited(solutions)
+    notate(solutions, "algebraic", base=0)
