@@ -1,0 +1,76 @@
+"""A board's search tree, and how to cut it into runs of solutions.
+
+The root covers the positions from 0 to 1, and each node shares its interval equally among its children, left to right.
+So a span of positions is a run of solutions in lexicographic order, and cutting one out needs no list of prefixes.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+from services.queens.board import Board
+
+
+@dataclass(frozen=True)
+class Tree:
+    """The rows to fill, from the top, and the open squares of each. Column `c` is bit `c`."""
+
+    rows: tuple[int, ...]
+    open_squares: tuple[int, ...]
+
+    @classmethod
+    def of(cls, board: Board) -> "Tree":
+        """Rows with a fixed queen are left out, unless that leaves none."""
+        fixed_rows = {row for row, _ in board.fixed}
+        rows = tuple(row for row in range(board.n) if row not in fixed_rows) or (0,)
+        masks = _open_squares(board)
+        return cls(rows, tuple(masks[row] for row in rows))
+
+    def choices(self, depth: int) -> list[int]:
+        mask = self.open_squares[depth]
+        return [1 << col for col in range(mask.bit_length()) if mask >> col & 1]
+
+    def keeping(self, depth: int, squares: int) -> "Tree":
+        masks = list(self.open_squares)
+        masks[depth] &= squares
+        return Tree(self.rows, tuple(masks))
+
+    def with_queen(self, depth: int, queen: int) -> "Tree":
+        return Tree(self.rows, _place(queen, self.rows[depth], self.rows, self.open_squares))
+
+    def between(self, start: Fraction, stop: Fraction, depth: int = 0) -> Iterator["Tree"]:
+        """Trees that hold, in order, the solutions whose intervals end after `start` and no later than `stop`."""
+        if start >= stop:
+            return
+        if depth == len(self.rows):
+            yield from [self] * (stop == 1)
+            return
+        choices = self.choices(depth)
+        start, stop = start * len(choices), stop * len(choices)
+        first, last = math.ceil(start), math.floor(stop)
+        if start < first:
+            child = self.with_queen(depth, choices[first - 1])
+            yield from child.between(start % 1, min(stop - first + 1, Fraction(1)), depth + 1)
+        if first < last:
+            yield self.keeping(depth, sum(choices[first:last]))
+        if first <= last < stop:
+            yield from self.with_queen(depth, choices[last]).between(Fraction(0), stop % 1, depth + 1)
+
+
+def _open_squares(board: Board) -> tuple[int, ...]:
+    masks = [0 if board.clash() else (1 << board.n) - 1] * board.n
+    for row, col in board.blocked:
+        masks[row] &= ~(1 << col)
+    rows, open_squares = tuple(range(board.n)), tuple(masks)
+    for row, col in board.fixed:
+        open_squares = _place(1 << col, row, rows, open_squares)
+    return open_squares
+
+
+def _place(queen: int, queen_row: int, rows: tuple[int, ...], open_squares: tuple[int, ...]) -> tuple[int, ...]:
+    distances = (abs(row - queen_row) for row in rows)
+    return tuple(
+        mask & (~(queen | queen << distance | queen >> distance) if distance else queen)
+        for mask, distance in zip(open_squares, distances, strict=True)
+    )
