@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from services.errors import InvalidRequest
 from services.exports.excerpt import Batch, Excerpt
 from services.formats.npy import npy_header
+from services.streams import started
 
 BATCH_NUMBERS = PIECE_BYTES = 2**20
 
@@ -29,9 +30,10 @@ class NpyFile:
 
     def between(self, start: int, stop: int) -> Iterator[bytes]:
         """The file's bytes from `start` to `stop - 1`."""
+        skip = len(self.header)
+        body = started(self._body(max(0, start - skip), stop - skip)) if stop > skip else ()
         yield self.header[start:stop]
-        if stop > len(self.header):
-            yield from self._body(max(0, start - len(self.header)), stop - len(self.header))
+        yield from body
 
     def _body(self, start: int, stop: int) -> Iterator[bytes]:
         first, last = start // self.entry_bytes, (stop - 1) // self.entry_bytes

@@ -17,7 +17,8 @@ def parquet_file(excerpt: Excerpt) -> Iterator[bytes]:
     """The footer goes out last and only after success, so no reader opens a file that was cut short."""
     sink = BytesIO()
     schema = _table(excerpt.empty_batch()).schema
-    with _pyarrow(".parquet").ParquetWriter(sink, schema, compression="zstd") as writer:
+    repeats = len(excerpt) > 1  # one solution has no column twice, and a dictionary of millions takes a gigabyte
+    with _pyarrow(".parquet").ParquetWriter(sink, schema, compression="zstd", use_dictionary=repeats) as writer:
         for batch in excerpt.batches(ROW_GROUP_NUMBERS):
             writer.write_table(_table(batch))
             yield _drain(sink)

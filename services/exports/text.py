@@ -11,6 +11,7 @@ from services.exports.excerpt import BATCH_NUMBERS, Batch, Excerpt
 from services.formats.decimal import decimal
 from services.formats.delimited import delimited
 from services.formats.padded import Padded, comma_separated, joined, unpadded
+from services.streams import started
 
 Pieces = Iterator[Padded | bytes]
 """The lines of a batch, from left to right."""
@@ -45,8 +46,9 @@ def json_entries(excerpt: Excerpt, before: bytes = b"", after: bytes = b"\n") ->
 
 
 def _csv(excerpt: Excerpt) -> Iterator[bytes]:
+    batches = started(excerpt.batches())
     yield from map(unpadded, _csv_header(excerpt))
-    for batch in excerpt.batches():
+    for batch in batches:
         if _is_table(excerpt):
             yield delimited(batch["solution"])
         else:
@@ -55,6 +57,7 @@ def _csv(excerpt: Excerpt) -> Iterator[bytes]:
 
 def _marking_failure(pieces: Iterator[bytes]) -> Iterator[bytes]:
     """A file of lines that stops early still parses, and an HTTP/1.0 proxy hides the broken connection."""
+    pieces = started(pieces)
     try:
         yield from pieces
     except Exception:

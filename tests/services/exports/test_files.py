@@ -164,6 +164,12 @@ class DamagedAtTheEnd(SolutionList):
             raise DamagedResult("The last chunk is damaged.")
 
 
+@pytest.mark.parametrize("write", [csv_file, ndjson_file, npy_file, parquet_file])
+def test_a_fault_in_the_first_batch_comes_before_any_bytes(write):
+    with pytest.raises(DamagedResult):
+        next(write(Excerpt(DamagedAtTheEnd(4, 2, stored(shuffled(4, 2)).chunks), range(2))))
+
+
 def written_before_failing(write):
     healthy = stored(np.tile(shuffled(16, 1000), (140, 1)), 5000)
     file = BytesIO()
