@@ -1,0 +1,1 @@
+"""Counts an open board by joining its top and bottom halves."""
