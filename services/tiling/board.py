@@ -60,6 +60,10 @@ class Window(NamedTuple):
         top, left = max(self.top, other.top), max(self.left, other.left)
         return Window(top, left, min(self.bottom, other.bottom) - top, min(self.right, other.right) - left)
 
+    def grown(self) -> "Window":
+        """One more square on every side."""
+        return Window(self.top - 1, self.left - 1, self.height + 2, self.width + 2)
+
     def inside(self, outer: "Window") -> tuple[slice, slice]:
         """Where this window lies in an array of `outer`'s squares."""
         top, left = self.top - outer.top, self.left - outer.left

@@ -35,7 +35,7 @@ def count_seconds(board: Board) -> float:
     if board.squares_to_cover % 3:
         return 0
     squares, profiles = board.rows * board.cols, 2.0 ** min(board.rows, board.cols)
-    return squares * (10e-6 + profiles * (10e-9 + squares * 5e-12))
+    return squares * (18e-6 + profiles * (14e-9 + squares * 6e-12))
 
 
 class Tally:

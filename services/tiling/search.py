@@ -36,7 +36,7 @@ def search(board: Board, checkpoint: Checkpoint = carry_on) -> Marks:
 
 
 def search_seconds(board: Board) -> float:
-    return board.rows * board.cols * (15e-6 + 1.2e-9 * 2.0 ** min(board.rows, board.cols))
+    return board.rows * board.cols * (50e-6 + 4e-9 * 2.0 ** min(board.rows, board.cols))
 
 
 def _cross_row(sweep: Sweep, row: int, profiles: int) -> list[int]:
