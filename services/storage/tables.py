@@ -1,0 +1,200 @@
+"""The schema. Times are seconds since 1970 by the database's clock."""
+
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    CheckConstraint,
+    Column,
+    Double,
+    ForeignKey,
+    ForeignKeyConstraint,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "%(table_name)s_key",
+        "uq": "%(table_name)s_unique_%(column_0_name)s",
+        "fk": "%(table_name)s_%(column_0_name)s_exists",
+        "ck": "%(table_name)s_%(constraint_name)s",
+    }
+)
+
+NullableJson = JSON(none_as_null=True)
+TOTAL_STRIPES = 16
+
+
+def _partial_index(name: str, *columns: str, where: str) -> Index:
+    return Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))
+
+
+def _required(name: str, *definition: Any) -> Column[Any]:
+    return Column(name, *definition, nullable=False)
+
+
+api_keys = Table(
+    "api_keys",
+    metadata,
+    Column("name", Text, primary_key=True),  # the owner of the jobs that it submits
+    Column("digest", Text, nullable=False, unique=True),
+    _required("created_at", Double),
+    Column("revoked_at", Double),
+)
+
+batches = Table(
+    "batches",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _required("owner", Text),
+    _required("created_at", Double),
+)
+
+results = Table(
+    "results",
+    metadata,
+    Column("id", Text, primary_key=True),
+    _required("problem_key", Text),
+    Column("orphaned_at", Double),  # when a job last let go of it
+    _required("retired", Boolean),  # no job has it, and none ever will
+    Column("summary", NullableJson),
+    _required("problem", Text),
+    CheckConstraint("NOT retired OR orphaned_at IS NOT NULL", name="retired_only_if_orphaned"),
+    _partial_index("results_to_reuse", "problem_key", "id", where="summary IS NOT NULL"),
+    _partial_index("results_to_sweep", "orphaned_at", where="orphaned_at IS NOT NULL"),
+)
+
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("number", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("id", Text, nullable=False, unique=True),
+    _required("owner", Text),
+    Column("batch_id", ForeignKey("batches.id")),
+    _required("kind", Text),
+    Column("label", Text),
+    _required("base", Integer),
+    Column("timeout_seconds", Double),
+    _required("result_id", ForeignKey("results.id")),
+    _required("reused", Boolean),
+    _required("state", Text),
+    Column("error_code", Text),
+    Column("error_detail", Text),
+    _required("queue", Text),
+    _required("line", Text),  # its batch's id, or '' for the line that an owner's lone jobs share
+    Column("turn_at", Double),  # set exactly while it has a shard to claim; in the future during a backoff
+    _required("plan", JSON),
+    _required("plan_version", Integer),
+    _required("shards_total", BigInteger),
+    _required("shards_made", BigInteger),
+    _required("shards_leased", Integer),
+    _required("shards_done", BigInteger),
+    _required("entries", BigInteger),
+    _required("cpu_seconds", Double),
+    _required("run_seconds", Double),
+    Column("running_since", Double),
+    Column("pace", Double),  # seconds between finished shards, lately
+    Column("paced_at", Double),
+    _required("created_at", Double),
+    Column("started_at", Double),
+    Column("finished_at", Double),
+    CheckConstraint("state IN ('queued', 'running', 'succeeded', 'failed', 'cancelled')", name="known_state"),
+    CheckConstraint("(finished_at IS NULL) = (state IN ('queued', 'running'))", name="finished_when_done"),
+    CheckConstraint("(error_code IS NOT NULL) = (state = 'failed')", name="error_when_failed"),
+    CheckConstraint("(shards_done = shards_total) = (state = 'succeeded')", name="succeeded_when_all_shards_are"),
+    CheckConstraint("shards_leased = 0 OR state = 'running'", name="leases_only_while_running"),
+    CheckConstraint("(running_since IS NOT NULL) = (shards_leased > 0)", name="clock_runs_while_leased"),
+    CheckConstraint(
+        "shards_leased >= 0 AND shards_leased + shards_done <= shards_made AND shards_made <= shards_total",
+        name="shards_add_up",
+    ),
+    CheckConstraint(
+        "(turn_at IS NOT NULL) = (finished_at IS NULL AND shards_leased + shards_done < shards_total)",
+        name="in_line_while_claimable",
+    ),
+    _partial_index("jobs_in_line", "queue", "owner", "line", "turn_at", where="turn_at IS NOT NULL"),
+    _partial_index("jobs_unfinished", "owner", where="finished_at IS NULL"),
+    _partial_index("jobs_of_batch", "batch_id", "state", where="batch_id IS NOT NULL"),
+    Index("jobs_of_owner", "owner", "number"),
+    Index("jobs_of_result", "result_id"),
+    sqlite_autoincrement=True,
+)
+
+idempotency_keys = Table(
+    "idempotency_keys",
+    metadata,
+    Column("owner", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    _required("fingerprint", Text),
+    Column("job_id", ForeignKey("jobs.id", ondelete="CASCADE"), unique=True),
+    Column("batch_id", ForeignKey("batches.id", ondelete="CASCADE"), unique=True),
+    CheckConstraint("(job_id IS NULL) <> (batch_id IS NULL)", name="one_subject"),
+)
+
+shards = Table(
+    "shards",
+    metadata,
+    Column("result_id", ForeignKey("results.id", ondelete="CASCADE"), primary_key=True),
+    Column("number", BigInteger, primary_key=True),
+    _required("start", BigInteger),
+    _required("stop", BigInteger),
+    _required("state", Text),
+    _required("attempts", Integer),
+    _required("failures", Integer),
+    _required("worker", Text),
+    _required("queue", Text),  # of the slot that ran it
+    Column("token", Text),
+    Column("lease_expires_at", Double),
+    Column("seconds", Double),
+    Column("subtotal", NullableJson),
+    _required("entries", BigInteger),
+    Column("first_entry", BigInteger),  # in the whole result; set at the merge, if it has entries
+    CheckConstraint("state IN ('pending', 'leased', 'done')", name="known_state"),
+    CheckConstraint("(token IS NOT NULL) = (state = 'leased')", name="token_while_leased"),
+    CheckConstraint("(lease_expires_at IS NOT NULL) = (state = 'leased')", name="expiry_while_leased"),
+    CheckConstraint("(subtotal IS NOT NULL) = (state = 'done')", name="subtotal_when_done"),
+    _partial_index("shards_unfinished", "result_id", "number", where="subtotal IS NULL"),
+    _partial_index("shards_by_expiry", "lease_expires_at", where="lease_expires_at IS NOT NULL"),
+    _partial_index("shards_by_entry", "result_id", "first_entry", where="first_entry IS NOT NULL"),
+)
+
+chunks = Table(
+    "chunks",
+    metadata,
+    Column("result_id", Text, primary_key=True),
+    Column("shard", BigInteger, primary_key=True),
+    Column("first", BigInteger, primary_key=True),  # its first entry, counted within the shard
+    _required("entries", Integer),
+    _required("codec", Integer),
+    _required("checksum", BigInteger),
+    _required("data", LargeBinary),
+    ForeignKeyConstraint(["result_id", "shard"], ["shards.result_id", "shards.number"]),
+    CheckConstraint("entries > 0", name="not_empty"),
+)
+
+workers = Table(
+    "workers",
+    metadata,
+    Column("name", Text, primary_key=True),
+    _required("slots", Integer),
+    _required("started_at", Double),
+    _required("heartbeat_at", Double),
+)
+
+totals = Table(
+    "totals",
+    metadata,
+    Column("stripe", Integer, primary_key=True, autoincrement=False),  # several rows, so that finishes do not queue
+    _required("stored_bytes", BigInteger),
+    _required("shards", BigInteger),
+    _required("shard_seconds", Double),
+    _required("rescues", BigInteger),
+)
