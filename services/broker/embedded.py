@@ -1,0 +1,64 @@
+"""A kombu transport in one SQLite file, so that a single machine needs no broker.
+
+A message is deleted as it is read. Losing one is harmless, since leases own recovery.
+"""
+
+import sqlite3
+import threading
+from queue import Empty
+from typing import Any
+
+from kombu.transport import virtual
+from kombu.utils import json
+
+POLL_SECONDS = 0.005
+SETUP = """
+    PRAGMA journal_mode = WAL;
+    PRAGMA synchronous = NORMAL;
+    CREATE TABLE IF NOT EXISTS messages (id INTEGER PRIMARY KEY, queue TEXT NOT NULL, body TEXT NOT NULL);
+    CREATE INDEX IF NOT EXISTS messages_in_order ON messages (queue, id);
+"""
+
+
+def connect(path: str) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, timeout=2, isolation_level=None, check_same_thread=False)
+    connection.executescript(SETUP)
+    return connection
+
+
+class Channel(virtual.Channel):
+    def __init__(self, connection: Any, **options: Any) -> None:
+        super().__init__(connection, **options)
+        self._file = connect(connection.client.transport_options["path"])
+        self._lock = threading.Lock()
+
+    def _run(self, statement: str, *parameters: Any) -> list[Any]:
+        with self._lock:
+            return self._file.execute(statement, parameters).fetchall()
+
+    def _put(self, queue: str, message: Any, **_: Any) -> None:
+        self._run("INSERT INTO messages (queue, body) VALUES (?, ?)", queue, json.dumps(message))
+
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
+        # Looking first keeps an idle worker from taking the write lock at every poll.
+        for (oldest,) in self._run("SELECT id FROM messages WHERE queue = ? ORDER BY id LIMIT 1", queue):
+            for (body,) in self._run("DELETE FROM messages WHERE id = ? AND queue = ? RETURNING body", oldest, queue):
+                return json.loads(body)
+        raise Empty
+
+    def _size(self, queue: str) -> int:
+        return int(self._run("SELECT count(*) FROM messages WHERE queue = ?", queue)[0][0])
+
+    def _purge(self, queue: str) -> int:
+        return len(self._run("DELETE FROM messages WHERE queue = ? RETURNING id", queue))
+
+    def close(self) -> None:
+        super().close()
+        self._file.close()
+
+
+class Transport(virtual.Transport):
+    Channel = Channel
+    polling_interval = POLL_SECONDS
+    driver_type = driver_name = "sqlite"
+    connection_errors = (*virtual.Transport.connection_errors, sqlite3.OperationalError)

@@ -1,0 +1,103 @@
+"""Stops, resumes and deletes jobs: one at a time, or a whole batch in the same few statements."""
+
+from collections import Counter
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, delete, func, select, update
+
+from services.context import Context
+from services.errors import TooManyJobs
+from services.jobs.job import ErrorCode, Queue, State
+from services.jobs.workers import wake_workers
+from services.logs import log
+from services.storage.database import Now
+from services.storage.tables import batches, jobs, results, shards
+
+Which = ColumnElement[bool]
+"""A condition on `jobs`."""
+
+UNFINISHED = jobs.c.finished_at.is_(None)
+COUNT_UNFINISHED = select(func.count()).where(jobs.c.owner == bindparam("owner"), UNFINISHED)
+RESUMABLE = jobs.c.state.in_([State.FAILED, State.CANCELLED])
+
+
+def one_job(job_id: str) -> Which:
+    return jobs.c.id == job_id
+
+
+def whole_batch(batch_id: str) -> Which:
+    return jobs.c.batch_id == batch_id
+
+
+def cancel_jobs(context: Context, which: Which) -> None:
+    with context.database.writing() as connection:
+        _stop(connection, _locked(connection, which), state=State.CANCELLED)
+
+
+def fail_job(connection: Connection, job_id: str, code: ErrorCode, detail: str) -> None:
+    """The caller has locked the job."""
+    _stop(connection, one_job(job_id), state=State.FAILED, error_code=code, error_detail=detail)
+    log.warning("job failed", job_id=job_id, code=code, detail=detail)
+
+
+def resume_jobs(context: Context, owner: str, which: Which, timeout_seconds: float | None) -> None:
+    """Finished shards stay. The timeout and the count of failures start afresh."""
+    with context.database.writing() as connection:
+        which = _locked(connection, which) & RESUMABLE
+        waiting: Counter[Queue] = Counter()
+        for queue, left in connection.execute(
+            select(jobs.c.queue, jobs.c.shards_total - jobs.c.shards_done).where(which)
+        ):
+            waiting[queue] += left
+        connection.execute(update(shards).where(_shards_of(which), shards.c.subtotal.is_(None)).values(failures=0))
+        cleared = dict.fromkeys(("error_code", "error_detail", "finished_at", "paced_at"))
+        timeout = timeout_seconds or jobs.c.timeout_seconds
+        queued = {"state": State.QUEUED, "turn_at": Now(), "run_seconds": 0, "timeout_seconds": timeout}
+        connection.execute(update(jobs).where(which).values(cleared | queued))
+        enforce_unfinished_limit(context, connection, owner)
+    wake_workers(context, waiting)
+
+
+def delete_jobs(context: Context, which: Which, batch_id: str | None = None) -> None:
+    """Results are only marked here. The sweep frees those that no other job shares."""
+    with context.database.writing() as connection:
+        end_leases(connection, _shards_of(_locked(connection, which)))
+        theirs = results.c.id.in_(_result_ids(which))
+        connection.execute(
+            select(results.c.id).where(theirs).order_by(results.c.id).with_for_update(key_share=True)
+        ).all()
+        connection.execute(update(results).where(theirs).values(orphaned_at=Now()))
+        connection.execute(delete(jobs).where(which))
+        if batch_id:
+            connection.execute(delete(batches).where(batches.c.id == batch_id))
+
+
+def end_leases(connection: Connection, which_shards: ColumnElement[bool]) -> None:
+    leased = (which_shards, shards.c.subtotal.is_(None), shards.c.state == "leased")
+    connection.execute(update(shards).where(*leased).values(state="pending", token=None, lease_expires_at=None))
+
+
+def enforce_unfinished_limit(context: Context, connection: Connection, owner: str, adding: int = 0) -> None:
+    unfinished = connection.execute(COUNT_UNFINISHED, {"owner": owner}).scalar_one() + adding
+    what = "With this request, your number of unfinished jobs"
+    context.settings.enforce("max_unfinished_jobs", unfinished, what, refusal=TooManyJobs)
+
+
+def _locked(connection: Connection, which: Which) -> Which:
+    """Always in the same order, so that two of these cannot deadlock."""
+    connection.execute(select(jobs.c.number).where(which).order_by(jobs.c.number).with_for_update(key_share=True)).all()
+    return which
+
+
+def _stop(connection: Connection, which: Which, **ending: Any) -> None:
+    end_leases(connection, _shards_of(which & UNFINISHED))
+    idle = {"turn_at": None, "shards_leased": 0, "running_since": None}
+    connection.execute(update(jobs).where(which, UNFINISHED).values(finished_at=Now(), **idle, **ending))
+
+
+def _result_ids(which: Which) -> Select[str]:
+    return select(jobs.c.result_id).where(which)
+
+
+def _shards_of(which: Which) -> ColumnElement[bool]:
+    return shards.c.result_id.in_(_result_ids(which))

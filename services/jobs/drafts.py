@@ -1,0 +1,79 @@
+"""Turns valid requests into planned jobs, before any transaction opens."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from services.errors import OverBudget, Refusal
+from services.jobs.job import Queue
+from services.jobs.problems import dump_problem, problem_key
+from services.kinds.kind import Estimate, JobRequest, Kind, Plan
+from services.kinds.registry import KINDS
+from services.limits import Limits
+
+QUICK_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class Work:
+    kind: Kind[Any, Any]
+    problem: str
+    problem_key: str
+    plan: Plan
+    queue: Queue
+
+
+@dataclass(frozen=True)
+class Draft:
+    request: JobRequest
+    work: Work
+    timeout_seconds: float | None
+
+
+def estimate(request: JobRequest, limits: Limits) -> Estimate:
+    kind = KINDS[request.kind]
+    return kind.estimate(kind.problem(request, limits))
+
+
+def estimate_fields(cost: Estimate, limits: Limits) -> dict[str, Any]:
+    return {
+        "solutions": None if cost.solutions is None else round(cost.solutions),
+        "cpu_seconds": float(f"{cost.cpu_seconds:.3g}"),
+        "stored_bytes": round(cost.stored_bytes),
+        "within_budget": cost.cpu_seconds <= limits.max_job_cpu_seconds and cost.stored_bytes <= limits.max_job_bytes,
+    }
+
+
+def draft_job(request: JobRequest, limits: Limits, planned: dict[str, Work] | None = None) -> Draft:
+    """`planned` remembers work by problem key, as a batch often repeats itself."""
+    planned = {} if planned is None else planned
+    kind = KINDS[request.kind]
+    problem = kind.problem(request, limits)
+    text = dump_problem(kind, problem)
+    if (key := problem_key(kind, text)) not in planned:
+        cost = kind.estimate(problem)
+        _enforce_budget(cost, limits)
+        queue = Queue.QUICK if cost.cpu_seconds < QUICK_SECONDS else Queue.MAIN
+        planned[key] = Work(kind, text, key, kind.plan(problem, cost), queue)
+    return Draft(request, planned[key], request.timeout_seconds or kind.default_timeout(problem, limits))
+
+
+def draft_batch(requests: Sequence[JobRequest], limits: Limits) -> list[Draft]:
+    planned: dict[str, Work] = {}
+    drafts = []
+    for position, request in enumerate(requests):
+        try:
+            drafts.append(draft_job(request, limits, planned))
+        except Refusal as refusal:
+            refusal.pointer = f"/jobs/{position}{refusal.pointer or ''}"
+            raise
+    return drafts
+
+
+def _enforce_budget(cost: Estimate, limits: Limits) -> None:
+    try:
+        limits.enforce("max_job_cpu_seconds", cost.cpu_seconds, "The estimate in CPU seconds", refusal=OverBudget)
+        limits.enforce("max_job_bytes", cost.stored_bytes, "The estimate in stored bytes", refusal=OverBudget)
+    except OverBudget as refusal:
+        refusal.facts["estimate"] = estimate_fields(cost, limits)
+        raise

@@ -1,0 +1,93 @@
+"""A claimed shard, and what its holder may do short of finishing it."""
+
+import random
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, select, update
+
+from services.context import Context
+from services.jobs.control import fail_job
+from services.jobs.job import ErrorCode, LockedJob, lock_job
+from services.storage.database import Now
+from services.storage.tables import shards
+
+# The token is random because ids and attempt numbers can repeat.
+HELD = (
+    (shards.c.result_id == bindparam("result"))
+    & (shards.c.number == bindparam("shard"))
+    & (shards.c.token == bindparam("held_token"))
+)
+FAILURES = select(shards.c.failures).where(HELD)
+RENEW = update(shards).where(HELD).values(lease_expires_at=Now() + bindparam("lease_seconds"))
+LET_GO = update(shards).where(HELD).values(state="pending", token=None, lease_expires_at=None)
+LONGEST_BACKOFF_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Lease:
+    job_id: str
+    result_id: str
+    shard: int
+    token: str
+
+    @property
+    def key(self) -> dict[str, Any]:
+        """The parameters of HELD."""
+        return {"result": self.result_id, "shard": self.shard, "held_token": self.token}
+
+
+def is_held(context: Context, lease: Lease) -> bool:
+    """Cancel, delete, failure and rescue all take the token away, so this is the only flag to watch."""
+    with context.database.reading() as connection:
+        return connection.scalar(FAILURES, lease.key) is not None
+
+
+def renew(context: Context, lease: Lease) -> bool:
+    with context.database.writing() as connection:
+        return bool(connection.execute(RENEW, lease.key | {"lease_seconds": context.settings.lease_seconds}).rowcount)
+
+
+def hand_back(context: Context, lease: Lease) -> None:
+    """For a worker that is stopping. It is no failure of the shard."""
+    with context.database.writing() as connection:
+        if (job := lock_job(connection, lease.job_id)) and connection.execute(LET_GO, lease.key).rowcount:
+            job.release_one()
+            job.save(connection)
+
+
+def give_up(context: Context, lease: Lease, code: ErrorCode, detail: str) -> None:
+    """Fail the job at once, as another try would end the same way."""
+    with context.database.writing() as connection:
+        if lock_job(connection, lease.job_id) and connection.scalar(FAILURES, lease.key) is not None:
+            fail_job(connection, lease.job_id, code, detail)
+
+
+def report_failure(context: Context, lease: Lease, code: ErrorCode, cause: str) -> None:
+    with context.database.writing() as connection:
+        if job := lock_job(connection, lease.job_id):
+            count_failure(context, connection, job, lease, code, cause)
+
+
+def count_failure(
+    context: Context,
+    connection: Connection,
+    job: LockedJob,
+    lease: Lease,
+    code: ErrorCode,
+    cause: str,
+    idle_since: float | None = None,
+) -> None:
+    """Put the shard back after a backoff, or fail its job if it has failed too often."""
+    counting = LET_GO.values(failures=shards.c.failures + 1).returning(shards.c.failures)
+    if (failures := connection.scalar(counting, lease.key)) is None:
+        return
+    job.release_one(delay=_backoff_seconds(failures))
+    job.save(connection, idle_since)
+    if failures >= context.settings.max_shard_failures:
+        detail = f"Shard {lease.shard} failed {failures} times. The last time, {cause}. Resume the job to try again."
+        fail_job(connection, job.id, code, detail)
+
+
+def _backoff_seconds(failures: int) -> float:
+    return min(2.0 ** min(failures - 1, 30) - 1, LONGEST_BACKOFF_SECONDS) * random.uniform(0.25, 0.5)

@@ -1,0 +1,27 @@
+"""How far a job has come, and how long the rest should take."""
+
+from typing import NamedTuple
+
+from services.jobs.job import State
+from services.storage.database import AnyRow
+
+
+class Progress(NamedTuple):
+    fraction: float
+    shards_done: int
+    shards_total: int
+    eta_seconds: float | None
+
+
+def progress_of(job: AnyRow) -> Progress:
+    """The ETA comes from the job's own recent pace, which reflects the workers it gets. With no pace there is none."""
+    if job.state == State.SUCCEEDED:
+        return Progress(1.0, job.shards_done, job.shards_total, 0.0)
+    fraction, total = job.shards_done / job.shards_total, job.shards_total
+    if (enough := job.plan["enough_entries"]) is not None:  # it ends on entries, usually long before its last shard
+        fraction, total = min(0.99, max(fraction, job.entries / enough)), max(1, job.shards_made)
+    eta = None
+    if job.state == State.RUNNING and job.pace is not None and (job.entries or enough is None) and fraction:
+        shards_left = job.shards_done * (1 - fraction) / fraction
+        eta = round(max(0.0, job.pace * shards_left - min(job.now - job.paced_at, job.pace)), 1)
+    return Progress(round(fraction, 4), job.shards_done, total, eta)

@@ -1,0 +1,78 @@
+"""Reads jobs, batches and shards. Another owner's are not found."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from itertools import accumulate
+
+from sqlalchemy import bindparam, exists, func, select
+
+from services.errors import NotFound
+from services.jobs.job import State
+from services.storage.database import AnyRow, Database, Now
+from services.storage.tables import batches, jobs, results, shards
+
+ID = re.compile(r"[0-9a-f]{28}")
+PROBLEM_BYTES_PER_PAGE = 8 * 2**20
+
+_WITH_RESULT = jobs.join(results, results.c.id == jobs.c.result_id)
+_JOBS = select(jobs, results.c.problem, results.c.summary, Now().label("now")).select_from(_WITH_RESULT)
+ONE_JOB = _JOBS.where(jobs.c.id == bindparam("id"), jobs.c.owner == bindparam("owner"))
+ONE_BATCH = select(batches).where(batches.c.id == bindparam("id"), batches.c.owner == bindparam("owner"))
+_IDS = bindparam("ids", expanding=True, type_=jobs.c.id.type)
+UNFINISHED_JOBS = select(jobs.c.id).where(jobs.c.id.in_(_IDS), jobs.c.state.in_([State.QUEUED, State.RUNNING]))
+UNFINISHED_BATCHES = select(batches.c.id).where(
+    batches.c.id.in_(_IDS),
+    exists().where(jobs.c.batch_id == batches.c.id, jobs.c.state.in_([State.QUEUED, State.RUNNING])),
+)
+
+
+def find_job(database: Database, owner: str, job_id: str) -> AnyRow:
+    with database.reading() as connection:
+        if ID.fullmatch(job_id) and (job := connection.execute(ONE_JOB, {"id": job_id, "owner": owner}).first()):
+            return job
+    raise NotFound("There is no such job. GET /v1/jobs lists yours.")
+
+
+def find_batch(database: Database, owner: str, batch_id: str) -> AnyRow:
+    with database.reading() as connection:
+        if ID.fullmatch(batch_id) and (
+            batch := connection.execute(ONE_BATCH, {"id": batch_id, "owner": owner}).first()
+        ):
+            return batch
+    raise NotFound("There is no such batch. A job's `batch_id` names its batch.")
+
+
+def batch_members(database: Database, batch_id: str) -> Sequence[AnyRow]:
+    members = select(jobs.c.id, jobs.c.state).where(jobs.c.batch_id == batch_id).order_by(jobs.c.number)
+    with database.reading() as connection:
+        return connection.execute(members).all()
+
+
+def newest_jobs(
+    database: Database, owner: str, filters: Mapping[str, str], before: int | None, limit: int
+) -> tuple[Sequence[AnyRow], int | None]:
+    """A page, cut short if its problems are huge, and the `before` of the next."""
+    wanted = [jobs.c.owner == owner, *(jobs.c[name] == value for name, value in filters.items())]
+    if before is not None:
+        wanted.append(jobs.c.number < before)
+    sizes = select(jobs.c.number, func.length(results.c.problem)).select_from(_WITH_RESULT).where(*wanted)
+    with database.reading() as connection:
+        found = connection.execute(sizes.order_by(jobs.c.number.desc()).limit(limit + 1)).all()
+        bytes_before = accumulate((size for _, size in found), initial=0)
+        numbers = [
+            row.number for row, used in zip(found[:limit], bytes_before, strict=False) if used < PROBLEM_BYTES_PER_PAGE
+        ]
+        page = connection.execute(_JOBS.where(jobs.c.number.in_(numbers)).order_by(jobs.c.number.desc())).all()
+    return page, numbers[-1] if len(found) > len(numbers) else None
+
+
+def shards_of(database: Database, result_id: str, offset: int, limit: int) -> Sequence[AnyRow]:
+    theirs = select(shards).where(shards.c.result_id == result_id, shards.c.number >= offset)
+    with database.reading() as connection:
+        return connection.execute(theirs.order_by(shards.c.number).limit(limit)).all()
+
+
+def unfinished_among(database: Database, job_ids: Collection[str], batch_ids: Collection[str]) -> set[str]:
+    asked = ((UNFINISHED_JOBS, job_ids), (UNFINISHED_BATCHES, batch_ids))
+    with database.reading() as connection:
+        return {found for query, ids in asked if ids for found in connection.scalars(query, {"ids": list(ids)})}

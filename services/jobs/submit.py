@@ -1,0 +1,127 @@
+"""Commits new jobs, and only then wakes the workers."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, bindparam, exists, func, insert, select
+from sqlalchemy.exc import IntegrityError
+
+from services.context import Context
+from services.jobs.control import enforce_unfinished_limit
+from services.jobs.drafts import Draft
+from services.jobs.idempotency import Idempotency
+from services.jobs.job import Queue, State, new_id
+from services.jobs.workers import wake_workers
+from services.logs import log
+from services.storage.database import Now
+from services.storage.tables import batches, jobs, results
+
+NOW = select(Now())
+_NEWEST_IN_USE = (
+    select(func.max(results.c.id))
+    .where(results.c.problem_key.in_(bindparam("keys", expanding=True)), results.c.summary.is_not(None))
+    .where(exists().where(jobs.c.result_id == results.c.id))
+    .group_by(results.c.problem_key)
+    .correlate(None)
+)
+REUSABLE = (
+    select(results.c.problem_key, results.c.id)
+    .where(results.c.id.in_(_NEWEST_IN_USE), ~results.c.retired)
+    .order_by(results.c.id)
+    .with_for_update(read=True)  # the sweep cannot retire them until we commit
+)
+INSERT_JOBS, INSERT_RESULTS = insert(jobs).inline(), insert(results)
+KEYS_PER_QUERY = 10_000
+
+
+def submit_job(context: Context, owner: str, draft: Draft, once: Idempotency | None = None) -> str:
+    return _submit(context, owner, [draft], None, once)
+
+
+def submit_batch(context: Context, owner: str, drafts: Sequence[Draft], once: Idempotency | None = None) -> str:
+    return _submit(context, owner, drafts, new_id(), once)
+
+
+def _submit(
+    context: Context, owner: str, drafts: Sequence[Draft], batch_id: str | None, once: Idempotency | None
+) -> str:
+    try:
+        with context.database.writing() as connection:
+            if once and (earlier := once.recall(connection)):
+                return earlier
+            rows = _insert(context, connection, owner, drafts, batch_id)
+            if once:
+                once.record(connection, None if batch_id else rows[0]["id"], batch_id)
+    except IntegrityError:
+        with context.database.reading() as connection:
+            if once and (twin := once.recall(connection)):  # the same request, committed while ours was under way
+                return twin
+        raise
+    shards: Counter[Queue] = Counter()
+    for row in rows:
+        shards[row["queue"]] += row["shards_total"]
+    wake_workers(context, shards)
+    if batch_id:
+        log.info("batch submitted", batch_id=batch_id, jobs=len(rows))
+    else:
+        log.info("job submitted", job_id=rows[0]["id"], kind=rows[0]["kind"])
+    return batch_id or rows[0]["id"]
+
+
+def _insert(
+    context: Context, connection: Connection, owner: str, drafts: Sequence[Draft], batch_id: str | None
+) -> list[dict[str, Any]]:
+    now = connection.execute(NOW).scalar_one()
+    reusable = _reusable_results(connection, drafts)
+    job_rows, result_rows = [], []
+    for draft in drafts:
+        row = _queued_row(draft, owner, batch_id, now)
+        if draft.request.reuse and draft.work.problem_key in reusable:
+            row |= {"result_id": reusable[draft.work.problem_key], "reused": True, "state": State.SUCCEEDED}
+            row |= {"shards_total": 0, "turn_at": None, "started_at": now, "finished_at": now}
+        else:
+            problem = {"problem": draft.work.problem, "problem_key": draft.work.problem_key}
+            result_rows.append({"id": row["result_id"], "retired": False, **problem})
+        job_rows.append(row)
+    enforce_unfinished_limit(context, connection, owner, adding=len(result_rows))
+    if batch_id:
+        connection.execute(insert(batches), {"id": batch_id, "owner": owner, "created_at": now})
+    if result_rows:
+        connection.execute(INSERT_RESULTS, result_rows)
+    connection.execute(INSERT_JOBS, job_rows)
+    return job_rows
+
+
+def _reusable_results(connection: Connection, drafts: Sequence[Draft]) -> dict[str, str]:
+    keys = list({draft.work.problem_key for draft in drafts if draft.request.reuse})
+    return {
+        key: result_id
+        for start in range(0, len(keys), KEYS_PER_QUERY)
+        for key, result_id in connection.execute(REUSABLE, {"keys": keys[start : start + KEYS_PER_QUERY]})
+    }
+
+
+def _queued_row(draft: Draft, owner: str, batch_id: str | None, now: float) -> dict[str, Any]:
+    request, work = draft.request, draft.work
+    return {
+        "id": new_id(),
+        "owner": owner,
+        "batch_id": batch_id,
+        "kind": request.kind,
+        "label": request.label,
+        "base": request.base,
+        "timeout_seconds": draft.timeout_seconds,
+        "result_id": new_id(),
+        "reused": False,
+        "state": State.QUEUED,
+        "queue": work.queue,
+        "line": batch_id or "",
+        "turn_at": now,
+        "plan": vars(work.plan),
+        "plan_version": work.kind.plan_version,
+        "shards_total": work.plan.shards,
+        "created_at": now,
+        **dict.fromkeys(("shards_made", "shards_leased", "shards_done", "entries", "cpu_seconds", "run_seconds"), 0),
+        **dict.fromkeys(("started_at", "finished_at")),
+    }
