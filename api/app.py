@@ -1,0 +1,52 @@
+"""Builds the Flask application."""
+
+import json
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+
+from flask import Flask, Response
+from flask.json.provider import DefaultJSONProvider
+
+from api.access import identify_owner
+from api.openapi import openapi_document
+from api.pages import pages
+from api.problems import answer_errors_as_problems
+from api.request_log import begin_request, end_request
+from api.routing import Routes
+from api.state import AppState
+from services.context import Context
+from services.jobs.waiting import WaitingRoom
+
+THREADS = 256
+LONG_POLLS = 200  # fewer than the threads, so that other requests always find one
+
+NAMES = ["jobs", "batches", "solutions", "boards", "queens_check", "queens_trace", "tiling_check", "operations"]
+MODULES = [import_module(f"api.routes.{name}") for name in NAMES if find_spec(f"api.routes.{name}")]
+ROUTES = Routes("All", *(module.routes for module in MODULES)).all()
+WARM_UPS = [module.warm_up for module in MODULES if hasattr(module, "warm_up")]
+
+
+class JsonInOurOrder(DefaultJSONProvider):
+    sort_keys = False
+
+
+def create_app(context: Context, on_loopback: bool = True) -> Flask:
+    app = Flask(__name__)
+    app.json = JsonInOurOrder(app)
+    app.url_map.merge_slashes = False
+    app.extensions["bezzel"] = AppState(context, WaitingRoom(context.database, LONG_POLLS), on_loopback)
+    app.before_request(begin_request)
+    app.before_request(identify_owner)
+    app.after_request(end_request)
+    answer_errors_as_problems(app)
+    for route in ROUTES:
+        app.add_url_rule(route.path, route.name, route.handler(), methods=[route.method])
+    app.add_url_rule("/openapi.json", "openapi", lambda: Response(openapi_text(), mimetype="application/json"))
+    app.register_blueprint(pages)
+    return app
+
+
+@cache
+def openapi_text() -> str:
+    return json.dumps(openapi_document(ROUTES), indent=1) + "\n"

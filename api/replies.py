@@ -1,0 +1,143 @@
+"""The shapes of jobs, batches, shards and workers, as clients see them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Literal, Union
+
+from pydantic import BaseModel, Field
+
+from services.jobs.job import ErrorCode, State
+from services.jobs.problems import load_problem
+from services.jobs.progress import progress_of
+from services.kinds.kind import Json
+from services.kinds.registry import KINDS
+from services.storage.database import AnyRow
+
+if TYPE_CHECKING:
+    AnyResult = Json
+else:
+    AnyResult = Union[tuple(kind.result_type for kind in KINDS.values())]  # noqa: UP007
+
+
+class Progress(BaseModel):
+    fraction: float
+    shards_done: int
+    shards_total: int
+    eta_seconds: float | None = Field(description="From the job's recent pace; null until a shard has finished.")
+
+
+class JobError(BaseModel):
+    code: ErrorCode
+    detail: str
+
+
+class Job(BaseModel):
+    id: str
+    kind: str
+    spec: Json = Field(description="The problem, with defaults filled in.")
+    base: int
+    label: str | None
+    batch_id: str | None
+    timeout_seconds: float | None
+    state: State
+    done: bool
+    reused: bool
+    progress: Progress
+    result: AnyResult | None
+    error: JobError | None
+    cpu_seconds: float
+    created_at: datetime
+    started_at: datetime | None
+    finished_at: datetime | None
+    links: dict[str, str]
+
+
+class JobPage(BaseModel):
+    jobs: list[Job]
+    next: str | None
+
+
+class Batch(BaseModel):
+    id: str
+    job_ids: list[str] = Field(description="In the order of the request.")
+    counts: dict[State, int]
+    done: bool
+    created_at: datetime
+    links: dict[str, str]
+
+
+class Shard(BaseModel):
+    number: int
+    range: tuple[int, int] = Field(description="Its first unit of work, and the one after its last.")
+    state: Literal["pending", "leased", "done"]
+    subtotal: Json | None
+    attempts: int
+    worker: str
+    seconds: float | None
+
+
+class ShardPage(BaseModel):
+    shards: list[Shard]
+    next: str | None
+
+
+class Worker(BaseModel):
+    name: str
+    slots: int
+    quick_slots: int
+    started_at: datetime
+    last_heartbeat: datetime
+
+
+class Workers(BaseModel):
+    workers: list[Worker]
+
+
+def timestamp(seconds: float | None) -> str | None:
+    if seconds is None:
+        return None
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def job_reply(job: AnyRow, base: int | None = None) -> Json:
+    kind, base = KINDS[job.kind], job.base if base is None else base
+    problem, path = load_problem(kind, job.problem), f"/v1/jobs/{job.id}"
+    succeeded = job.state == State.SUCCEEDED
+    return {
+        "id": job.id,
+        "kind": job.kind,
+        "spec": kind.spec(problem, base),
+        "base": base,
+        "label": job.label,
+        "batch_id": job.batch_id,
+        "timeout_seconds": job.timeout_seconds,
+        "state": job.state,
+        "done": job.finished_at is not None,
+        "reused": job.reused,
+        "progress": progress_of(job)._asdict(),
+        "result": kind.result(problem, job.summary, base) if succeeded else None,
+        "error": {"code": job.error_code, "detail": job.error_detail} if job.error_code else None,
+        "cpu_seconds": round(job.cpu_seconds, 4),
+        "created_at": timestamp(job.created_at),
+        "started_at": timestamp(job.started_at),
+        "finished_at": timestamp(job.finished_at),
+        "links": {"self": path, "shards": f"{path}/shards"},
+    }
+
+
+def batch_reply(batch: AnyRow, members: Sequence[AnyRow]) -> Json:
+    counts = Counter(member.state for member in members)
+    return {
+        "id": batch.id,
+        "job_ids": [member.id for member in members],
+        "counts": {state: counts[state] for state in State},
+        "done": not (counts[State.QUEUED] or counts[State.RUNNING]),
+        "created_at": timestamp(batch.created_at),
+        "links": {"self": f"/v1/batches/{batch.id}", "jobs": f"/v1/jobs?batch_id={batch.id}"},
+    }
+
+
+def shard_reply(shard: AnyRow) -> Json:
+    as_stored = {name: getattr(shard, name) for name in ("state", "subtotal", "attempts", "worker", "seconds")}
+    return {"number": shard.number, "range": [shard.start, shard.stop], **as_stored}

@@ -1,0 +1,40 @@
+"""Opens a succeeded job's stored result for a route."""
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from api.state import context, owner
+from services.errors import NotReady, WrongKind
+from services.jobs.job import State
+from services.jobs.problems import load_problem
+from services.jobs.queries import find_job
+from services.kinds.kind import Json
+from services.kinds.registry import KINDS
+from services.storage.chunk_table import StoredChunks
+
+Reader = TypeVar("Reader")
+
+
+@dataclass(frozen=True)
+class Opened(Generic[Reader]):
+    reader: Reader
+    base: int
+    """The one that was asked for, or else the job's."""
+    result_id: str
+    """What is stored under it never changes."""
+    result: Json
+
+
+def open_result(job_id: str, reader_type: type[Reader], base: int | None = None) -> Opened[Reader]:
+    database = context().database
+    job = find_job(database, owner(), job_id)
+    kind = KINDS[job.kind]
+    if kind.reader_type is not reader_type:
+        fitting = " or ".join(name for name, other in KINDS.items() if other.reader_type is reader_type)
+        raise WrongKind(f"This is a {job.kind} job, and this route reads the result of a {fitting} job.")
+    if job.state != State.SUCCEEDED:
+        cure = "Resume it" if job.finished_at else "Wait for it with ?wait=60 on the job"
+        raise NotReady(f"This job's state is {job.state}, so it has no result yet. {cure}.")
+    problem, base = load_problem(kind, job.problem), job.base if base is None else base
+    reader = kind.open(problem, job.summary, StoredChunks(database, job.result_id))
+    return Opened(reader, base, job.result_id, kind.result(problem, job.summary, base))

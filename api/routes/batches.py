@@ -1,0 +1,90 @@
+"""Many jobs as one request."""
+
+from typing import Any, Literal
+
+from flask.typing import ResponseReturnValue
+from pydantic import Field
+
+from api.replies import Batch, batch_reply
+from api.routing import Routes
+from api.state import context, limits, owner
+from api.submission import (
+    SUBMIT_HEADERS,
+    WAIT_HEADERS,
+    AnyJobRequest,
+    ResumeRequest,
+    WaitQuery,
+    idempotency,
+    job_request,
+)
+from services.jobs import control, queries
+from services.jobs.drafts import draft_batch
+from services.jobs.submit import submit_batch
+from services.jobs.waiting import Waiter
+from services.kinds.kind import Json, Strict
+from services.storage.database import AnyRow
+
+routes = Routes("Batches")
+
+EXAMPLE = {"jobs": [{"kind": "queens.count", "n": n} for n in (8, 9, 10)]}
+
+
+class BatchRequest(Strict):
+    jobs: list[AnyJobRequest] = Field(min_length=1)
+
+
+class UncheckedBatch(Strict):
+    """Its length is checked before any of its jobs are."""
+
+    jobs: list[Any] = Field(min_length=1)
+
+
+def _batch(batch_id: str) -> AnyRow:
+    return queries.find_batch(context().database, owner(), batch_id)
+
+
+def _reply(batch_id: str) -> Json:
+    return batch_reply(_batch(batch_id), queries.batch_members(context().database, batch_id))
+
+
+@routes.post(
+    "/v1/batches", reply=Batch, status=202, documented_body=BatchRequest, headers=SUBMIT_HEADERS, example=EXAMPLE
+)
+def create_batch(body: UncheckedBatch, query: WaitQuery) -> ResponseReturnValue:
+    """Submit a batch.
+
+    Either all of its jobs are accepted, or none.
+    """
+    limits().enforce("max_batch_jobs", len(body.jobs), "The number of jobs", "/jobs")
+    requests = [job_request(job, f"/jobs/{position}") for position, job in enumerate(body.jobs)]
+    batch_id = submit_batch(context(), owner(), draft_batch(requests, limits()), idempotency(body.jobs))
+    query.hold(Waiter(batch_id, is_batch=True))
+    return _reply(batch_id), 202, {"Location": f"/v1/batches/{batch_id}"}
+
+
+@routes.get("/v1/batches/<batch_id>", reply=Batch, headers=WAIT_HEADERS, example="wait=30")
+def get_batch(batch_id: str, query: WaitQuery) -> Json:
+    """Read a batch, or wait for all of its jobs."""
+    query.hold(Waiter(_batch(batch_id).id, is_batch=True))
+    return _reply(batch_id)
+
+
+@routes.post("/v1/batches/<batch_id>/cancel", reply=Batch)
+def cancel_batch(batch_id: str) -> Json:
+    """Cancel a batch's unfinished jobs."""
+    control.cancel_jobs(context(), control.whole_batch(_batch(batch_id).id))
+    return _reply(batch_id)
+
+
+@routes.post("/v1/batches/<batch_id>/resume", reply=Batch, example={"timeout_seconds": 3600})
+def resume_batch(batch_id: str, body: ResumeRequest) -> Json:
+    """Resume a batch's failed and cancelled jobs."""
+    control.resume_jobs(context(), owner(), control.whole_batch(_batch(batch_id).id), body.timeout_seconds)
+    return _reply(batch_id)
+
+
+@routes.delete("/v1/batches/<batch_id>", status=204)
+def delete_batch(batch_id: str) -> tuple[Literal[""], int]:
+    """Delete a batch and its jobs."""
+    control.delete_jobs(context(), control.whole_batch(_batch(batch_id).id), batch_id)
+    return "", 204

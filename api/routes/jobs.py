@@ -1,0 +1,136 @@
+"""Submit, read, list and control jobs."""
+
+from typing import Annotated, Any, Literal
+
+from flask.typing import ResponseReturnValue
+from pydantic import BaseModel, Field
+
+from api.replies import Job, JobPage, ShardPage, job_reply, shard_reply
+from api.routing import LARGEST_INDEX, BaseQuery, Query, Routes, next_page
+from api.state import context, limits, owner
+from api.submission import (
+    SUBMIT_HEADERS,
+    WAIT_HEADERS,
+    AnyJobRequest,
+    ResumeRequest,
+    WaitQuery,
+    idempotency,
+    job_request,
+)
+from api.validation import unknown_name
+from services.errors import InvalidRequest, WrongState
+from services.jobs import control, drafts, queries
+from services.jobs.job import State
+from services.jobs.submit import submit_job
+from services.jobs.waiting import Waiter
+from services.kinds.kind import Json, Label
+from services.kinds.registry import KINDS
+from services.storage.database import AnyRow
+
+routes = Routes("Jobs")
+
+PageSize = Annotated[int, Field(ge=1, le=1000)]
+EXAMPLE = {"kind": "queens.enumerate", "n": 8}
+
+
+class ReadQuery(WaitQuery, BaseQuery):
+    pass
+
+
+class ListQuery(BaseQuery):
+    state: State | None = None
+    kind: str | None = Field(default=None, json_schema_extra={"enum": list(KINDS)})
+    batch_id: Label | None = None
+    label: Label | None = None
+    limit: PageSize = 100
+    cursor: int | None = Field(default=None, ge=0, le=LARGEST_INDEX, description="As given in `next`.")
+
+
+class ShardsQuery(Query):
+    offset: int = Field(default=0, ge=0, le=LARGEST_INDEX)
+    limit: PageSize = 100
+
+
+class Estimate(BaseModel):
+    solutions: int | None = Field(description="Null where it cannot be guessed.")
+    cpu_seconds: float
+    stored_bytes: int
+    within_budget: bool
+
+
+def _job(job_id: str) -> AnyRow:
+    return queries.find_job(context().database, owner(), job_id)
+
+
+@routes.post("/v1/jobs", reply=Job, status=202, documented_body=AnyJobRequest, headers=SUBMIT_HEADERS, example=EXAMPLE)
+def create_job(body: Any, query: ReadQuery) -> ResponseReturnValue:
+    """Submit a job."""
+    draft = drafts.draft_job(job_request(body), limits())
+    job_id = submit_job(context(), owner(), draft, idempotency(body))
+    query.hold(Waiter(job_id, is_batch=False))
+    return job_reply(_job(job_id), query.base), 202, {"Location": f"/v1/jobs/{job_id}"}
+
+
+@routes.get("/v1/jobs", reply=JobPage, example="state=succeeded&limit=10")
+def list_jobs(query: ListQuery) -> Json:
+    """List your jobs, newest first."""
+    if query.kind is not None and query.kind not in KINDS:
+        raise InvalidRequest(unknown_name(query.kind, KINDS), "/kind")
+    filters = query.model_dump(include={"state", "kind", "batch_id", "label"}, exclude_none=True)
+    page, cursor = queries.newest_jobs(context().database, owner(), filters, query.cursor, query.limit)
+    return {"jobs": [job_reply(job, query.base) for job in page], "next": cursor and next_page(cursor=cursor)}
+
+
+@routes.get("/v1/jobs/<job_id>", reply=Job, headers=WAIT_HEADERS, example="wait=30")
+def get_job(job_id: str, query: ReadQuery) -> Json:
+    """Read a job, or wait for it."""
+    job = _job(job_id)
+    if job.finished_at is None and query.seconds:
+        query.hold(Waiter(job_id, is_batch=False))
+        job = _job(job_id)
+    return job_reply(job, query.base)
+
+
+@routes.post("/v1/jobs/<job_id>/cancel", reply=Job)
+def cancel_job(job_id: str) -> Json:
+    """Cancel a job.
+
+    Its finished shards are kept for a resume. Cancelling twice is harmless.
+    """
+    control.cancel_jobs(context(), control.one_job(_job(job_id).id))
+    if (job := _job(job_id)).state in (State.SUCCEEDED, State.FAILED):
+        raise WrongState(f"This job has already {job.state}, so there is nothing to cancel. Delete it to be rid of it.")
+    return job_reply(job)
+
+
+@routes.post("/v1/jobs/<job_id>/resume", reply=Job, example={"timeout_seconds": 3600})
+def resume_job(job_id: str, body: ResumeRequest) -> Json:
+    """Continue a failed or cancelled job from its finished shards."""
+    if (state := _job(job_id).state) not in (State.FAILED, State.CANCELLED):
+        raise WrongState(f"This job's state is {state}. Only a failed or cancelled job can be resumed.")
+    control.resume_jobs(context(), owner(), control.one_job(job_id), body.timeout_seconds)
+    return job_reply(_job(job_id))
+
+
+@routes.delete("/v1/jobs/<job_id>", status=204)
+def delete_job(job_id: str) -> tuple[Literal[""], int]:
+    """Delete a job.
+
+    It is cancelled, and its result is freed unless another job shares it.
+    """
+    control.delete_jobs(context(), control.one_job(_job(job_id).id))
+    return "", 204
+
+
+@routes.get("/v1/jobs/<job_id>/shards", reply=ShardPage, example="limit=10")
+def list_shards(job_id: str, query: ShardsQuery) -> Json:
+    """Audit the shards that have been started."""
+    found = queries.shards_of(context().database, _job(job_id).result_id, query.offset, query.limit + 1)
+    following = next_page(offset=found[-1].number) if len(found) > query.limit else None
+    return {"shards": [shard_reply(shard) for shard in found[: query.limit]], "next": following}
+
+
+@routes.post("/v1/estimates", reply=Estimate, documented_body=AnyJobRequest, example=EXAMPLE | {"n": 17})
+def estimate_job(body: Any) -> Json:
+    """Estimate a job without running it."""
+    return drafts.estimate_fields(drafts.estimate(job_request(body), limits()), limits())

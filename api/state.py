@@ -1,0 +1,34 @@
+"""What a route can reach while it serves a request."""
+
+from dataclasses import dataclass
+
+from flask import current_app, g
+
+from services.context import Context
+from services.jobs.waiting import WaitingRoom
+from services.limits import Limits
+
+
+@dataclass(frozen=True)
+class AppState:
+    context: Context
+    waiting_room: WaitingRoom
+    on_loopback: bool
+
+
+def app_state() -> AppState:
+    state: AppState = current_app.extensions["bezzel"]
+    return state
+
+
+def context() -> Context:
+    return app_state().context
+
+
+def limits() -> Limits:
+    return context().settings
+
+
+def owner() -> str:
+    name: str = g.owner
+    return name
