@@ -1,0 +1,68 @@
+"""Compiles every kernel once, and loads it before any work is taken."""
+
+import hashlib
+import multiprocessing
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+from typing import Any
+
+import numba
+from filelock import FileLock
+from llvmlite import binding
+
+from api.app import WARM_UPS
+from services.compiled import SERVICES, cache_folder
+from services.kinds.in_memory import solve_in_memory
+from services.kinds.kind import Kind
+from services.kinds.registry import KINDS
+from services.settings import usable_cores
+
+
+def _run_examples(kind: Kind[Any, Any]) -> None:
+    for example in kind.examples:
+        solve_in_memory(kind, example)
+
+
+EXERCISES: list[Callable[[], object]] = [*(partial(_run_examples, kind) for kind in KINDS.values()), *WARM_UPS]
+
+
+def warm_kernels() -> None:
+    cache_folder().mkdir(parents=True, exist_ok=True)
+    with FileLock(cache_folder() / "compiling.lock"):
+        if not (receipt := _receipt()).exists():
+            print("Compiling the solvers for this CPU. This happens once, and takes about a minute.", file=sys.stderr)
+            _compile_apart()
+            receipt.touch()
+    for exercise in EXERCISES:
+        exercise()
+
+
+def _receipt() -> Path:
+    """A file that says that this source has been compiled, by this Numba, for this CPU."""
+    cpu = numba.config.CPU_NAME or binding.get_host_cpu_name(), numba.config.CPU_FEATURES
+    digest = hashlib.sha256(repr((sys.version, numba.__version__, cpu)).encode())
+    for source in sorted(SERVICES.rglob("*.py")):
+        digest.update(source.read_bytes())
+    return cache_folder() / f"compiled-{digest.hexdigest()[:16]}"
+
+
+def _compile_apart() -> None:
+    """On all cores, and in processes that take the compiler's memory with them when they end."""
+    running: list[BaseProcess] = []
+    for exercise in EXERCISES:
+        while len(running := [process for process in running if process.is_alive()]) >= usable_cores():
+            wait([process.sentinel for process in running])
+        running.append(multiprocessing.get_context("fork").Process(target=_quietly, args=(exercise,), daemon=True))
+        running[-1].start()
+    for process in running:
+        process.join()
+
+
+def _quietly(exercise: Callable[[], object]) -> None:
+    with suppress(KeyboardInterrupt):
+        exercise()

@@ -1,0 +1,71 @@
+"""What must be right before a role starts. Each fault is told in one line."""
+
+import errno
+import socket
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from services.errors import Refusal, Unavailable
+from services.logs import configure_logs, without_passwords
+from services.settings import Settings
+from services.storage.database import Database
+from services.storage.schema import WrongSchema
+
+
+class CannotStart(Exception):
+    pass
+
+
+def read_settings(**flags: Any) -> Settings:
+    """Flags that were given override the variables."""
+    try:
+        settings = Settings(**{name: value for name, value in flags.items() if value is not None})
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        cause = error["msg"].removeprefix("Value error, ")
+        raise CannotStart(f"BEZZEL_{str(error['loc'][0]).upper()} is wrong: {cause}.") from None
+    configure_logs(settings.log_level)
+    if not (settings.database_url and settings.broker_url):
+        require_writable(settings.data_dir, "data folder", "Choose another with --data-dir or BEZZEL_DATA_DIR.")
+    return settings
+
+
+def require_writable(folder: Path, what: str, cure: str) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise CannotStart(f"Cannot write to the {what} {folder}: {error.strerror}. {cure}") from None
+
+
+@contextmanager
+def opened_database(settings: Settings) -> Iterator[Database]:
+    """It is closed afterwards, as no connection may cross a fork."""
+    try:
+        database = Database(settings)
+    except (ArgumentError, ValueError):
+        raise CannotStart("BEZZEL_DATABASE_URL is not like postgresql://user:password@host:5432/name.") from None
+    try:
+        with closing(database):
+            yield database
+    except (Unavailable, DBAPIError) as error:
+        cause = str(getattr(error.__cause__, "orig", error.__cause__)).strip().splitlines()[0]
+        raise CannotStart(without_passwords(f"Cannot use the database at {settings.sql_url}: {cause}")) from None
+    except (Refusal, WrongSchema) as error:
+        raise CannotStart(str(error)) from None
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise CannotStart(f"Port {port} is in use. Stop what is on it, or choose another with --port.") from None
+        raise CannotStart(f"Cannot listen on {host} port {port}: {error.strerror}. Check --host and --port.") from None

@@ -1,0 +1,105 @@
+"""Forks children, restarts those that die, and leaves none behind.
+
+Forking after the imports and kernels are loaded makes a start or a restart quick, and shares their memory.
+So the supervisor itself keeps no thread and no connection.
+"""
+
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+
+from services.logs import log
+
+Role = Callable[[], object]
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+STOP_SECONDS = 8
+RESTART_SECONDS = 1  # at least this long between starts of one child, so that a crash loop does not spin
+LOOK_SECONDS = 0.1
+
+
+class Child:
+    def __init__(self, name: str, role: Role) -> None:
+        self.name, self.role = name, role
+        self.process = self._start()
+
+    def _start(self) -> BaseProcess:
+        process = multiprocessing.get_context("fork").Process(target=_live, args=(self.name, self.role, os.getpid()))
+        # Until it has its own handlers, the child would run ours and miss the signal.
+        signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
+        process.start()
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
+        self.started_at = time.monotonic()
+        return process
+
+    def restart_if_dead(self) -> None:
+        """Any exit counts: Celery exits with 0 after a crash."""
+        if not self.process.is_alive() and time.monotonic() - self.started_at > RESTART_SECONDS:
+            log.warning("child died, and is restarted", child=self.name, status=self.process.exitcode)
+            self.kill()
+            self.process = self._start()
+
+    def kill(self) -> None:
+        """The child and whatever it started."""
+        self.process.kill()
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.process.pid or 0, signal.SIGKILL)
+        self.process.join()
+        self.process.close()
+
+
+def supervise(roles: Mapping[str, Role], on_start: Callable[[], None]) -> None:
+    signals: list[int] = []
+    for number in STOP_SIGNALS:
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # respect nohup
+            signal.signal(number, lambda received, _: signals.append(received))
+    gc.freeze()  # the collector would otherwise touch, and so copy, every shared page
+    children = [Child(name, role) for name, role in roles.items()]
+    try:
+        on_start()
+        while not signals:
+            time.sleep(LOOK_SECONDS)
+            for child in children:
+                child.restart_if_dead()
+    finally:
+        _stop(children, is_impatient=lambda: len(signals) > 1)
+
+
+def _stop(children: list[Child], is_impatient: Callable[[], bool]) -> None:
+    for child in children:
+        child.process.terminate()  # to its main process alone: sent to a Celery pool, it would kill running shards
+    deadline = time.monotonic() + STOP_SECONDS
+    while alive := [child.process.sentinel for child in children if child.process.is_alive()]:
+        if time.monotonic() > deadline or is_impatient():
+            break
+        wait(alive, LOOK_SECONDS)
+    for child in children:
+        child.kill()
+
+
+def _live(name: str, role: Role, supervisor: int) -> None:
+    os.setsid()  # Ctrl-C reaches the supervisor alone
+    with suppress(OSError):
+        Path("/proc/self/comm").write_text(f"bezzel-{name}")  # what `top` shows, on Linux
+    for number in STOP_SIGNALS:
+        signal.signal(number, signal.SIG_DFL)
+    threading.Thread(target=_follow, args=(supervisor,), daemon=True).start()  # it keeps the signals blocked
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
+    role()
+
+
+def _follow(supervisor: int) -> None:
+    """If the supervisor is killed outright, stop as it would have asked."""
+    while os.getppid() == supervisor:
+        time.sleep(5 * LOOK_SECONDS)
+    os.kill(os.getpid(), signal.SIGTERM)
+    time.sleep(STOP_SECONDS)
+    os.killpg(0, signal.SIGKILL)
