@@ -1,4 +1,63 @@
+import os
+
+import pytest
 from hypothesis import settings
+
+from tests.support.in_process import open_client
+from tests.support.processes import embedded_service
+from tests.support.servers import MissingProgram, Postgres, Redis
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"CI skips nothing: {report.longrepr[-1]}"
+    return report
+
+
+def started(server_type):
+    try:
+        server = server_type()
+    except MissingProgram as missing:
+        pytest.skip(str(missing))
+    with server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    yield from started(Postgres)
+
+
+@pytest.fixture(scope="session")
+def redis():
+    yield from started(Redis)
+
+
+@pytest.fixture
+def database_url():
+    """SQLite in the data folder. Folders of tests that need both databases override this with `each_database`."""
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def each_database(request):
+    return request.getfixturevalue("postgres").new_database() if request.param == "postgresql" else None
+
+
+@pytest.fixture
+def client(tmp_path, database_url):
+    """Flask's test client, plus `submit`, `work`, `refresh` and `solve`. Its `settings` can be changed."""
+    client = open_client(tmp_path, database_url=database_url)
+    yield client
+    client.context.database.close()
+
+
+@pytest.fixture(scope="session")
+def service(tmp_path_factory):
+    """A real `bezzel serve`, shared by the tests that do it no harm."""
+    with embedded_service(tmp_path_factory.mktemp("service")) as running:
+        yield running
