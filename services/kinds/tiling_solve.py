@@ -6,7 +6,6 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from services.checkpoint import Checkpoint
-from services.errors import NotFound
 from services.kinds.kind import Estimate, Json, Kind, Output, Plan, Stored
 from services.kinds.tiling_board import TilingRequest, board_spec, enforce_sweep_limits
 from services.limits import Limits
@@ -15,7 +14,7 @@ from services.storage.codecs import board_block
 from services.storage.tiled_board import TiledBoard
 from services.tiling.blocks import Bands, Layout
 from services.tiling.board import Board
-from services.tiling.obstacles import Cause, Obstacle, find_obstacle
+from services.tiling.obstacles import Obstacle, find_obstacle
 from services.tiling.reasons import reason
 from services.tiling.search import search_seconds
 from services.tiling.solve import Method, method_for, solve
@@ -70,36 +69,32 @@ class TilingSolve(Kind[TilingSolveRequest, Board]):
     def run(self, problem: Board, plan: Plan, shard: int, checkpoint: Checkpoint) -> Output:
         tiling = solve(problem, checkpoint)
         if isinstance(tiling, Obstacle):
-            return Output({"obstacle": {**tiling._asdict(), "cause": tiling.cause.value}})
+            return Output({"obstacle": tiling._asdict()})
         chunks = []
         for index in plan.units_of(shard):
             checkpoint()
             chunks.append(board_block.encode(tiling.block(index)))
-        rows, cols, by_quadrants = tiling.layout
-        return Output(
-            {"layout": {"rows": rows._asdict(), "cols": cols._asdict(), "by_quadrants": by_quadrants}}, chunks
-        )
+        return Output({"layout": _layout_fields(tiling.layout)}, chunks)
 
     def merge(self, problem: Board, subtotals: Sequence[Json], stored: Stored) -> Json:
         return {"method": method_for(problem), **subtotals[0]}
 
     def result(self, problem: Board, summary: Json, base: int) -> Json:
-        if "layout" in summary:
-            return {
-                "solvable": True,
-                "tiles": problem.squares_to_cover // 3,
-                "method": summary["method"],
-                "reason": None,
-            }
-        obstacle = Obstacle(**summary["obstacle"] | {"cause": Cause(summary["obstacle"]["cause"])})
-        return {"solvable": False, "tiles": 0, "method": summary["method"], "reason": reason(problem, obstacle, base)}
+        why_not = reason(problem, Obstacle(**summary["obstacle"]), base) if "obstacle" in summary else None
+        tiles = 0 if why_not else problem.squares_to_cover // 3
+        return {"solvable": not why_not, "tiles": tiles, "method": summary["method"], "reason": why_not}
 
-    def open(self, problem: Board, summary: Json, chunks: Chunks) -> TiledBoard:
-        if not (layout := summary.get("layout")):
-            raise NotFound('This board cannot be tiled, so there is no tiling to show. The job\'s "reason" says why.')
-        return TiledBoard(
-            problem, Layout(Bands(**layout["rows"]), Bands(**layout["cols"]), layout["by_quadrants"]), chunks
-        )
+    def open(self, problem: Board, summary: Json, chunks: Chunks) -> TiledBoard | None:
+        """An impossible board has nothing to read."""
+        return TiledBoard(problem, _layout_from(summary["layout"]), chunks) if "layout" in summary else None
+
+
+def _layout_fields(layout: Layout) -> Json:
+    return {"rows": layout.rows._asdict(), "cols": layout.cols._asdict(), "by_quadrants": layout.by_quadrants}
+
+
+def _layout_from(fields: Json) -> Layout:
+    return Layout(Bands(**fields["rows"]), Bands(**fields["cols"]), fields["by_quadrants"])
 
 
 KIND = TilingSolve()

@@ -1,7 +1,7 @@
 """Reads a stored board, by window or by tile number."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,8 +32,9 @@ class TiledBoard:
     def read(self, window: Window) -> Cells:
         """The window lies on the board, and only the blocks under it are fetched."""
         cells = np.empty((window.height, window.width), np.uint32)
-        for block in self._blocks(self.layout.under(window)):
-            block.paint(cells, window)
+        for run in self.layout.under(window):
+            for block in self._blocks(run.start, run.stop):
+                block.paint(cells, window)
         return cells
 
     def stream(self, window: Window) -> Iterator[tuple[Window, Cells]]:
@@ -62,8 +63,10 @@ class TiledBoard:
                 return
 
     def _owner(self, turn: int) -> Block:
-        [block] = self._blocks([self.layout.owner(turn)])
-        return block
+        index = self.layout.owner(turn)
+        return next(self._blocks(index, index + 1))
 
-    def _blocks(self, indexes: Iterable[int]) -> Iterator[Block]:
-        return (board_block.decode(chunk, self.layout.place(index)) for index, chunk in self.chunks.holding(indexes))
+    def _blocks(self, start: int, stop: int) -> Iterator[Block]:
+        return (
+            board_block.decode(chunk, self.layout.place(index)) for index, chunk in self.chunks.between(start, stop)
+        )

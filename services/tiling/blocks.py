@@ -1,6 +1,6 @@
 """A tiled board is a grid of blocks, each of which is made, stored and read by itself."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -105,9 +105,13 @@ class Layout(NamedTuple):
         row, col = divmod(index, self.cols.total)
         return Window(self.rows.start(row), self.cols.start(col), self.rows.size(row), self.cols.size(col))
 
-    def under(self, window: Window) -> Iterator[int]:
-        cols = self.cols.across(window.left, window.right)
-        return (row * self.cols.total + col for row in self.rows.across(window.top, window.bottom) for col in cols)
+    def under(self, window: Window) -> list[range]:
+        """The indexes of the blocks that a window shows, in as few runs as there can be."""
+        rows, cols = self.rows.across(window.top, window.bottom), self.cols.across(window.left, window.right)
+        stride = self.cols.total
+        if len(cols) == stride:
+            return [range(rows.start * stride, rows.stop * stride)]
+        return [range(row * stride + cols.start, row * stride + cols.stop) for row in rows]
 
     def owner(self, turn: int) -> int:
         """The index of the block that takes this turn, from 0, at owning tile numbers."""

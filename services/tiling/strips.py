@@ -32,7 +32,7 @@ class Strips:
             _bands(board.rows, self.core.top, self.core.bottom, height),
             _bands(board.cols, self.core.left, self.core.right, width),
         )
-        self.core_block = next(self.layout.under(self.core))
+        self.core_block = self.layout.under(self.core)[0].start
 
     def block(self, index: int) -> Block:
         place = self.layout.place(index)

@@ -35,8 +35,8 @@ class CountedChunks:
     def __init__(self, chunks):
         self.chunks, self.fetched = chunks, 0
 
-    def holding(self, indexes):
-        for found in self.chunks.holding(indexes):
+    def between(self, start, stop):
+        for found in self.chunks.between(start, stop):
             self.fetched += 1
             yield found
 
