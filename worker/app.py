@@ -39,6 +39,7 @@ def run_pool(settings: Settings, slot: Slot) -> None:
     signals.worker_shutting_down.connect(stop_shards, weak=False)
     signals.setup_logging.connect(lambda **_: None, weak=False)  # any receiver makes Celery leave our logging alone
     warnings.simplefilter("ignore", SecurityWarning)  # it advises a --uid flag that we do not have
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Celery writes banners there, past the logs
     is_main = slot.queue == Queue.MAIN
     if is_main:
         os.nice(MAIN_NICENESS)

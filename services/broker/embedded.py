@@ -11,7 +11,8 @@ from typing import Any
 from kombu.transport import virtual
 from kombu.utils import json
 
-POLL_SECONDS = 0.005
+POLL_SECONDS = 0.01
+LONGEST_DRAIN_SECONDS = 0.1
 SETUP = """
     PRAGMA journal_mode = WAL;
     PRAGMA synchronous = NORMAL;
@@ -62,3 +63,9 @@ class Transport(virtual.Transport):
     polling_interval = POLL_SECONDS
     driver_type = driver_name = "sqlite"
     connection_errors = (*virtual.Transport.connection_errors, sqlite3.OperationalError)
+
+    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+        """Celery looks for a stop only between drains, and asks for two-second ones."""
+        super().drain_events(
+            connection, LONGEST_DRAIN_SECONDS if timeout is None else min(timeout, LONGEST_DRAIN_SECONDS)
+        )
