@@ -12,6 +12,11 @@ Stream = Callable[[Window], Iterator[tuple[Window, Cells]]]
 """Gives a window's squares in reading order. A piece is some whole rows, or a part of one."""
 
 
+def json_window(cells: Cells, window: Window, base: int) -> bytes:
+    place = b'"top":%d,"left":%d,"height":%d,"width":%d' % (window.top + base, window.left + base, *cells.shape)
+    return b'{%b,"cells":[%b]}\n' % (place, delimited(cells, prefix=b",[", suffix=b"]")[1:])
+
+
 def text_file(stream: Stream, window: Window, separator: bytes) -> Iterator[bytes]:
     for piece, cells in stream(window):
         yield delimited(cells, separator, suffix=b"\n" if piece.right == window.right else separator)

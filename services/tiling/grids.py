@@ -39,6 +39,11 @@ def read_grid(text: str) -> list[Row]:
     return _without_headings(_without_blank_columns(_without_size_line(rows)))
 
 
+def count_lines(text: str) -> int:
+    """About how many rows reading it would make, found quickly."""
+    return max(map(text.count, "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029])}"))
+
+
 def _lines(text: str) -> list[Line]:
     """Those that hold more than separators or a rule."""
     plain = _one_list_a_line(unicodedata.normalize("NFKC", text)).translate(DECORATION)

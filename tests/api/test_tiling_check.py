@@ -1,0 +1,45 @@
+import pytest
+
+
+def check(client, **body):
+    return client.post("/v1/tiling/check", json=body)
+
+
+@pytest.mark.parametrize("board", [[[7, 7], [7, None]], "My tiling\r\n7;7\r\n7;-1\r\n", ["7 7", "7 0"]])
+def test_a_valid_tiling_in_each_form(client, board):
+    assert check(client, board=board).json == {"valid": True, "faults": []}
+
+
+def test_our_own_exports_are_valid(client):
+    job = client.solve({"kind": "tiling.solve", "rows": 7, "cols": 10, "missing": [3, 3]})["links"]["self"]
+    for extension in "txt", "csv":
+        assert check(client, board=client.get(f"{job}/board.{extension}").text, missing=[3, 3]).json["valid"]
+
+
+def test_faults_are_named_in_the_base(client):
+    verdict = check(client, board=[[0, 1], [1, 1]], missing=[2, 2], base=1).json
+    assert not verdict["valid"]
+    found = [(fault["code"], fault["squares"]) for fault in verdict["faults"]]
+    assert found == [("covered_hole", [[2, 2]]), ("uncovered_square", [[1, 1]])]
+
+
+def test_faults_are_capped(client):
+    assert len(check(client, board=[list(range(1, 5000))]).json["faults"]) == 100
+
+
+@pytest.mark.parametrize(
+    ("body", "pointer"),
+    [
+        ({"board": []}, "/board"),
+        ({"board": [[]]}, "/board"),
+        ({"board": " "}, "/board"),
+        ({"board": 5}, "/board"),
+        ({"board": "1\n" * (2**20 + 1)}, "/board"),
+        ({"board": [[1, 1], [1, 0.5]]}, "/board/1/1"),
+        ({"board": [[1, 10**30]]}, "/board/0/1"),
+        ({"board": [[1, 1], [1, 0]], "missing": [2, 0]}, "/missing"),
+    ],
+)
+def test_a_bad_request_names_its_field(client, body, pointer):
+    reply = check(client, **body)
+    assert (reply.status_code, reply.json["errors"][0]["pointer"]) == (422, pointer)
