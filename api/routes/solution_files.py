@@ -1,0 +1,57 @@
+"""Download a list of solutions, or a part or a sample of it."""
+
+from flask import Response
+
+from api.downloads import RANGE_OPTIONS, download, ranged_download
+from api.excerpts import FileQuery, enforce_entry_size
+from api.results import Opened, open_result
+from api.routing import Routes
+from services.exports.excerpt import Excerpt
+from services.exports.npy import NpyFile
+from services.exports.parquet import parquet_file
+from services.exports.text import csv_file, ndjson_file
+from services.storage.solution_list import SolutionList
+
+routes = Routes("Solutions")
+
+SOLUTIONS = "/v1/jobs/<job_id>/solutions"
+CSV, NDJSON, NPY = "text/csv", "application/x-ndjson", "application/octet-stream"
+PARQUET = "application/vnd.apache.parquet"
+
+
+@routes.get(f"{SOLUTIONS}.csv", media_types=[CSV], example="base=1")
+def export_solutions_csv(job_id: str, query: FileQuery) -> Response:
+    """Stream the solutions as CSV, with a header row."""
+    return download(csv_file(_open(job_id, query)[1]), CSV)
+
+
+@routes.get(f"{SOLUTIONS}.ndjson", media_types=[NDJSON], example="symmetry=true")
+def export_solutions_ndjson(job_id: str, query: FileQuery) -> Response:
+    """Stream the solutions as JSON, one to a line."""
+    return download(ndjson_file(_open(job_id, query)[1]), NDJSON)
+
+
+@routes.get(f"{SOLUTIONS}.npy", media_types=[NPY], example="sample=10&seed=1", **RANGE_OPTIONS)
+def export_solutions_npy(job_id: str, query: FileQuery) -> Response:
+    """Stream the solutions as a NumPy array.
+
+    Its shape is (solutions, n), in the smallest unsigned type. `curl -C -` resumes a download.
+    """
+    opened, excerpt = _open(job_id, query)
+    return ranged_download(NpyFile(excerpt), opened)
+
+
+@routes.get(f"{SOLUTIONS}.parquet", media_types=[PARQUET], example="offset=0&limit=1000")
+def export_solutions_parquet(job_id: str, query: FileQuery) -> Response:
+    """Stream the solutions as Parquet.
+
+    The server needs the `parquet` extra.
+    """
+    return download(parquet_file(_open(job_id, query)[1]), PARQUET)
+
+
+def _open(job_id: str, query: FileQuery) -> tuple[Opened[SolutionList], Excerpt]:
+    opened = open_result(job_id, SolutionList, query.base)
+    excerpt = query.excerpt(opened)
+    enforce_entry_size(excerpt)
+    return opened, excerpt
