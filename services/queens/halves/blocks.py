@@ -132,10 +132,10 @@ def match_blocks(
     block: Block,
 ) -> int:
     """Count the pairs that share no diagonal, by trying them all."""
-    total, held_by_tops = 0, union(tops, *top_span) & ~SPARE
+    total, held_by_tops = 0, union(tops, top_span[0], top_span[1])
     for start in range(bottom_span[0], bottom_span[1], BLOCK):
         stop = min(start + BLOCK, bottom_span[1])
         slice_block(bottoms, start, stop, block.slices)
-        tabulate(held_by_tops & facing(union(bottoms, start, stop) & ~SPARE, crossing), crossing, block)
+        tabulate(held_by_tops & facing(union(bottoms, start, stop), crossing), crossing, block)
         total += count_fitting(tops, top_span[0], top_span[1], block)
     return total

@@ -10,8 +10,7 @@ import numpy as np
 
 from services.compiled import inlined, kernel
 from services.queens.halves.blocks import BLOCK, Block, match_blocks
-from services.queens.halves.placements import NO_ROOM
-from services.queens.halves.signatures import PADDING, SPARE_BITS, Numbers, facing_bit, pad
+from services.queens.halves.signatures import NO_ROOM, PADDING, SPARE_BITS, Numbers, facing_bit, pad
 from services.queens.lanes import LANES, append_where_zero, load_wide, splat_wide, sum_of_lanes
 
 SAMPLE_VECTORS = 15  # so that a count fits a byte

@@ -1,37 +1,40 @@
 """A signature is the set of diagonals that some queens hold, as the bits of one number.
 
-A square `height` rows above the last row of its part of the board has bit `col + height` of one field and bit
-`n - 1 - col + height` of the other. So moving a part up is a shift, and queens attack when their signatures meet.
-The bottom half is drawn upside down, with its last row at the cut too.
+It has a field for each direction. A square `height` rows from the cut has bit `col + height` of the first field and bit
+`n - 1 - col + height` of the second. The bottom half is drawn upside down, so that both halves are listed alike.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
 from services.compiled import inlined
-from services.queens.lanes import LANES, append_where_zero, load_wide, reverse_bits, splat_wide, store_wide
+from services.queens.lanes import LANES, reverse_bits, splat_wide, store_wide
 
 Numbers = NDArray[np.int64]
 
 SPARE_BITS = 3  # always zero, so that a few bits extracted with them are already the offset of a vector
-FIELD_BITS = 30
-LARGEST_N = 25  # its quarters have six rows, whose 30 diagonals fill a field
+FIELD_BITS = 24
+LARGEST_N = FIELD_BITS + 1
 
 PADDING = 1
-"""A spare bit. It marks the vector that follows every list, so that loops need no last, partial step."""
+"""A spare bit. It marks the vector that follows a list of halves, so that loops need no last, partial step."""
+
+NO_ROOM = -1
+"""A kernel's answer when a list would outgrow its array."""
 
 
-def square_signatures(n: int, rows: int) -> Numbers:
-    """By row and column, for a part of the board with so many rows."""
-    cols, heights = np.arange(n), np.arange(rows)[::-1, np.newaxis]
-    return (1 << cols | 1 << FIELD_BITS + n - 1 - cols) << heights + SPARE_BITS
+def square_signatures(n: int) -> Numbers:
+    """By column and height. Diagonals that leave the board before the cut wrap round to bits that their side lacks."""
+    cols, heights = np.arange(n)[:, np.newaxis], np.arange(n // 2)
+    first, second = (cols + heights) % (n - 1), (n - 1 - cols + heights) % (n - 1)
+    signatures: Numbers = (1 << first | 1 << FIELD_BITS + second) << SPARE_BITS
+    return signatures
 
 
 @inlined
-def first_diagonals(count: int) -> int:
-    """The lowest bits of both fields."""
-    field = (1 << count) - 1
-    return (field | field << FIELD_BITS) << SPARE_BITS
+def wrapped_bits(n: int, side: int) -> int:
+    """Where the diagonals of the left (0) or right (1) quarter wrap round to."""
+    return (1 << n // 2) - 1 << SPARE_BITS + (1 - side) * FIELD_BITS
 
 
 @inlined
@@ -42,21 +45,13 @@ def facing_bit(bit: int, crossing: int) -> int:
 
 @inlined
 def facing(signature: int, crossing: int) -> int:
-    return int(reverse_bits(signature) >> 63 - facing_bit(0, crossing))
+    """Of the diagonals that reach the other half, that half's signature."""
+    field = (1 << crossing) - 1 << SPARE_BITS
+    return int(reverse_bits(signature & (field | field << FIELD_BITS)) >> 63 - facing_bit(0, crossing))
 
 
 @inlined
-def pad(signatures: Numbers, stop: int) -> int:
+def pad(halves: Numbers, stop: int) -> int:
     """End a list, and return where the next may start."""
-    store_wide(signatures, stop, splat_wide(PADDING))
+    store_wide(halves, stop, splat_wide(PADDING))
     return (stop + 2 * LANES - 1) & -LANES
-
-
-@inlined
-def append_joined(source: Numbers, start: int, stop: int, other: int, kept: int, target: Numbers, at: int) -> int:
-    """Append the `kept` bits of the union of `other` with each signature that avoids it, and return the new end."""
-    for read in range(start, stop, LANES):
-        signatures = load_wide(source, read)
-        joined = (signatures | splat_wide(other)) & splat_wide(kept)
-        at = append_where_zero(target, at, joined, signatures & splat_wide(other | PADDING))
-    return at

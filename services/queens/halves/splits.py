@@ -1,85 +1,114 @@
-"""The ways to split the columns between the halves, less those that are images of others."""
+"""The ways to split the columns between the halves, less those that are images of others.
 
-from collections.abc import Iterator
+A split divides the board's left columns, and its right ones. A batch pairs a few left divisions with a few right ones,
+so that its splits share their quarters.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
-from math import comb
+from itertools import accumulate, combinations
+from math import comb, isqrt
 from typing import NamedTuple
 
 import numpy as np
 
 from services.queens.halves.signatures import Numbers, square_signatures
 
-
-class Splits(NamedTuple):
-    """Splits with the same open squares. Each is a top's column set, a bottom's, and its number of images."""
-
-    top_squares: Numbers
-    bottom_squares: Numbers
-    rows: Numbers
+TOP, BOTTOM = 0, 1
+LEFT, RIGHT = 0, 1
 
 
-def rank_count(n: int) -> int:
-    """A flip takes any one column to the top, and a rank chooses the rest of the top's columns."""
-    return comb(n // 2 * 2 - 1, n // 2 - 1)
+class Batch(NamedTuple):
+    squares: Numbers  # by half, column and height, the signature of a square that may take a queen, or zero
+    divisions: Numbers  # by division and half, a set of columns; the left divisions come first
+    images: Numbers  # by left and right division, how many splits this one stands for, which may be none
 
 
-def splits_of(n: int, ranks: Numbers) -> Iterator[Splits]:
-    """Over all ranks, these hold every solution once when each is counted with its images."""
-    choices = _choices(n // 2 * 2 - 1, n // 2 - 1, ranks)
-    yield _centred(n, choices)
-    for middle in range(1, n // 2 if n % 2 else 0):
-        yield _off_centre(n, middle, choices)
+@dataclass(frozen=True)
+class Family:
+    """Every split that pairs one of `lefts` with one of `rights`, and stands for `images` splits.
+
+    If the family `is_paired`, a symmetry takes left `i` with right `j` to left `j` with right `i`.
+    """
+
+    squares: Numbers
+    lefts: Numbers
+    rights: Numbers
+    images: int
+    is_paired: bool = False
+
+    def batch_count(self, side: int) -> int:
+        down, across = -(-len(self.lefts) // side), -(-len(self.rights) // side)
+        return comb(down + 1, 2) if self.is_paired else down * across
+
+    def batch(self, side: int, number: int) -> Batch:
+        down, across = -(-len(self.lefts) // side), -(-len(self.rights) // side)
+        row = (isqrt(8 * number + 1) - 1) // 2 if self.is_paired else number // across
+        col = number - (comb(row + 1, 2) if self.is_paired else row * across)
+        lefts, rights = self.lefts[row::down], self.rights[col::across]
+        images = np.full((len(lefts), len(rights)), self.images)
+        if self.is_paired:
+            images = 2 * images if row > col else np.tril(images) + np.tril(images, -1)
+        return Batch(self.squares, np.concatenate([lefts, rights]), images)
 
 
-def _centred(n: int, choices: Numbers) -> Splits:
-    """An even board, or an odd one with a queen on its centre. The mirror pairs off the splits."""
-    middle = n // 2 if n % 2 else None
-    tops = (choices if middle is None else _skipping(choices, middle - 1)) << 1 | 1
-    bottoms = _other_columns(n, middle, tops)
-    images = _mirrored(n, np.where(tops >> n - 1, tops, bottoms))
-    rows = np.stack([tops, bottoms, np.where(tops == images, 2, 4)], axis=1)
-    return Splits(_open_squares(n, middle), _open_squares(n, middle), rows[tops <= images])
+class Splits:
+    """Between them, the batches hold every solution of an open board once, counting images."""
+
+    def __init__(self, n: int) -> None:
+        self.side = min(12, max(2, 4 * (12 - n // 2)))  # larger boards have larger quarters, and gain less by sharing
+        self.families = [*_centred(n), *(_off_centre(n) if n % 2 else ())]
+        self.firsts = list(accumulate((family.batch_count(self.side) for family in self.families), initial=0))
+
+    def __len__(self) -> int:
+        return self.firsts[-1]
+
+    def __getitem__(self, number: int) -> Batch:
+        index = bisect_right(self.firsts, number) - 1
+        return self.families[index].batch(self.side, number - self.firsts[index])
 
 
-def _off_centre(n: int, middle: int, choices: Numbers) -> Splits:
-    """Of eight images, one has the middle row's queen on the left, and the middle column's above and further out."""
-    centre = n // 2
-    tops = _skipping(_skipping(choices, middle), centre) | 1 << centre
-    top_squares = _open_squares(n, middle).copy()
-    top_squares[middle:, centre] = 0
-    rows = np.stack([tops, _other_columns(n, middle, tops), np.full_like(tops, 8)], axis=1)
-    return Splits(top_squares, _open_squares(n, middle), rows)
+splits_of = cache(Splits)
 
 
-@cache
-def _open_squares(n: int, middle: int | None) -> Numbers:
-    """The signature of each square of a half within its quarter, or zero if the middle row's queen attacks it."""
+def _centred(n: int) -> Iterator[Family]:
+    """An even board, or an odd one with a queen on its centre.
+
+    The mirror gives the top left the fewer queens, and the half turn pairs off what remains.
+    """
     rows = n // 2
-    squares = np.concatenate([square_signatures(n, rows // 2), square_signatures(n, rows - rows // 2)])
+    squares = _open_squares(n, rows if n % 2 else None)
+    for size in range(rows // 2 + 1):
+        lefts, mirrored = _divisions(range(rows), size), _divisions(range(n - 1, n - 1 - rows, -1), size)
+        if 2 * size == rows:  # the flip keeps these sizes, so use it to give the top the first column
+            lefts, mirrored = lefts[: len(lefts) // 2], mirrored[: len(lefts) // 2]
+            yield Family(squares, lefts, mirrored, 2, is_paired=True)
+        yield Family(squares, lefts, mirrored[:, ::-1], 2, is_paired=True)
+
+
+def _off_centre(n: int) -> Iterator[Family]:
+    """Of eight images, one has the middle row's queen on the left, and the middle column's above and further out."""
+    centre = rows = n // 2
+    for middle in range(1, centre):
+        squares = _open_squares(n, middle)
+        squares[TOP, centre, : centre - middle] = 0
+        for size in range(rows):
+            lefts = _divisions([col for col in range(centre) if col != middle], size) | np.array([1 << centre, 0])
+            yield Family(squares, lefts, _divisions(range(centre + 1, n), rows - 1 - size), 8)
+
+
+def _open_squares(n: int, middle: int | None) -> Numbers:
+    """Those that a queen on that column of the middle row does not attack."""
+    squares = square_signatures(n)
     if middle is not None:
-        squares[abs(np.arange(n) - middle) == np.arange(rows, 0, -1)[:, np.newaxis]] = 0
-    return squares
+        squares[abs(np.arange(n) - middle)[:, np.newaxis] == np.arange(n // 2) + 1] = 0
+    return np.stack([squares, squares])
 
 
-def _choices(size: int, chosen: int, ranks: Numbers) -> Numbers:
-    """The numbers with `chosen` of `size` bits set, by their rank in ascending order."""
-    choices, left = np.zeros_like(ranks), np.full_like(ranks, chosen)
-    for bit in reversed(range(size)):
-        lower = np.array([comb(bit, count) for count in range(chosen + 1)])[left]
-        is_set = (ranks >= lower).astype(np.int64)
-        choices, ranks, left = choices | is_set << bit, ranks - is_set * lower, left - is_set
-    return choices
-
-
-def _skipping(column_sets: Numbers, col: int) -> Numbers:
-    return column_sets + (column_sets >> col << col)
-
-
-def _other_columns(n: int, middle: int | None, column_sets: Numbers) -> Numbers:
-    return (1 << n) - 1 - (0 if middle is None else 1 << middle) - column_sets
-
-
-def _mirrored(n: int, column_sets: Numbers) -> Numbers:
-    cols = np.arange(n)
-    mirrored: Numbers = (column_sets[:, np.newaxis] >> cols & 1) @ (1 << cols[::-1])
-    return mirrored
+def _divisions(cols: Sequence[int], size: int) -> Numbers:
+    """Each way to give `size` of the columns to the top, and the rest to the bottom."""
+    bits = [1 << col for col in cols]
+    tops = np.array(list(map(sum, combinations(bits, size))))
+    return np.stack([tops, sum(bits) - tops], axis=1)
