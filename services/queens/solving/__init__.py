@@ -1,0 +1,1 @@
+"""Finds one solution of a board, or shows that it has none."""

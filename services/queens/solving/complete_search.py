@@ -1,0 +1,132 @@
+"""One solution, or the proof that there is none, by filling the row or column with the fewest open squares first."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from services.borrowing import borrowing_kernel
+from services.compiled import inlined
+from services.queens.solving.branching import choose_line
+from services.queens.solving.dice import Dice, roll, seeded_dice
+from services.queens.solving.open_squares import (
+    OpenSquares,
+    cover,
+    lines_through,
+    next_bit,
+    no_open_squares,
+    open_rows,
+    square_on,
+    uncover,
+)
+from services.queens.solving.vacancies import Columns, Search, Vacancies
+
+EXHAUSTED = -1
+HOPELESS_SHARE = 1e-6
+
+
+class Path(NamedTuple):
+    """For each depth: the line being filled, the bit of the square with its queen, and how far its options have got."""
+
+    lines: NDArray[np.int64]
+    bits: NDArray[np.int64]
+    options: NDArray[np.int64]
+    tried: NDArray[np.int64]
+    dice: Dice
+
+
+def backtracking(vacancies: Vacancies, seed: int) -> Search:
+    """An early mistake can trap a search on an easy board, so a hopeless one starts again, with more patience."""
+    size, turn = len(vacancies.rows), vacancies.turn
+    squares = no_open_squares(vacancies)
+    lines, bits, options, tried = np.zeros((4, size + 1), np.int64)
+    path = Path(lines, bits, options, tried, seeded_dice(seed))
+    patience = 2 + 4 * size**2 // turn
+    while True:
+        yield from _start(squares, path, vacancies)
+        depth = turns = 0
+        while turns < patience or _share_searched(path, depth) > HOPELESS_SHARE:
+            depth = _advance(squares, path, depth, turn)
+            if depth in (EXHAUSTED, size):
+                return None if depth == EXHAUSTED else _solution(squares, path, vacancies)
+            turns += 1
+            yield
+        patience += 1 + patience // 4
+
+
+def _start(squares: OpenSquares, path: Path, vacancies: Vacancies) -> Iterator[None]:
+    for array in (*squares.bits, squares.counts, path.tried):
+        array.fill(0)
+        yield
+    rows_a_turn = 1 + vacancies.turn // (squares.size + 1)
+    for start in range(0, squares.size, rows_a_turn):
+        open_rows(squares, vacancies.closed, start, min(start + rows_a_turn, squares.size))
+        yield
+
+
+def _share_searched(path: Path, depth: int) -> float:
+    """Of the whole tree, if every option were as large as its siblings."""
+    share = 0.0
+    for options, tried in zip(path.options[:depth][::-1].tolist(), path.tried[:depth][::-1].tolist(), strict=True):
+        share = (tried - 1 + share) / options
+    return share
+
+
+def _solution(squares: OpenSquares, path: Path, vacancies: Vacancies) -> Columns:
+    lines, bits, size = path.lines[:-1], path.bits[:-1], squares.size
+    rows, cols = np.where(lines < size, (lines, bits), (bits, lines - size))
+    columns = vacancies.columns.copy()
+    columns[squares.board_rows[rows]] = squares.board_cols[cols]
+    return columns
+
+
+@borrowing_kernel
+def _advance(squares: OpenSquares, path: Path, depth: int, work: int) -> int:
+    while EXHAUSTED < depth < squares.size and work > 0:
+        work -= 1 + (_lift_queen(squares, path, depth) if path.tried[depth] else _enter(squares, path, depth))
+        if path.tried[depth] < path.options[depth]:
+            work -= _place_next_queen(squares, path, depth)
+            depth += 1
+        else:
+            work -= uncover(squares, path.lines[depth])
+            path.tried[depth] = 0
+            depth -= 1
+    return depth
+
+
+@inlined
+def _enter(squares: OpenSquares, path: Path, depth: int) -> int:
+    line, work = choose_line(squares, squares.size - depth)
+    path.lines[depth], path.options[depth] = line, squares.counts[line]
+    path.bits[depth] = roll(path.dice, squares.size)
+    return work + cover(squares, line)
+
+
+@inlined
+def _place_next_queen(squares: OpenSquares, path: Path, depth: int) -> int:
+    """A line's squares are tried in a circle, from a random start."""
+    line = path.lines[depth]
+    bit = next_bit(squares, line, path.bits[depth] + 1)
+    path.bits[depth] = bit if bit < squares.size else next_bit(squares, line, 0)
+    path.tried[depth] += 1
+    work = 0
+    for crossing in _lines_of_queen(squares, path, depth):
+        if crossing != line:
+            work += cover(squares, crossing)
+    return work
+
+
+@inlined
+def _lift_queen(squares: OpenSquares, path: Path, depth: int) -> int:
+    work = 0
+    for crossing in _lines_of_queen(squares, path, depth)[::-1]:
+        if crossing != path.lines[depth]:
+            work += uncover(squares, crossing)
+    return work
+
+
+@inlined
+def _lines_of_queen(squares: OpenSquares, path: Path, depth: int) -> tuple[int, int, int, int]:
+    row, col = square_on(squares, path.lines[depth], path.bits[depth])
+    return lines_through(squares, row, col)

@@ -1,0 +1,20 @@
+"""A solution for any open board that has one, with no search."""
+
+import numpy as np
+
+from services.queens.solving.vacancies import Columns
+
+SIDES_WITHOUT_SOLUTION = (2, 3)
+
+
+def construct(n: int) -> Columns:
+    """Two staircases of knight's moves, over the odd columns and then the even ones.
+
+    They meet on a diagonal when n leaves 2 or 3 after division by 6, and moving a few steps parts them.
+    """
+    odd, even = np.arange(1, n, 2, dtype=np.uint32), np.arange(0, n, 2, dtype=np.uint32)
+    if n % 6 == 2:
+        return np.concatenate([odd, even[1::-1], even[3:], even[2:3]])
+    if n % 6 == 3:
+        return np.concatenate([odd[1:], odd[:1], even[2:], even[:2]])
+    return np.concatenate([odd, even])

@@ -1,0 +1,124 @@
+"""The squares that a search may still use, indexed by the lines through them: dancing links, on bitsets.
+
+Only free rows and columns count, so both are numbered from 0 to `size` - 1. Lines are numbered rows first, then
+columns, diagonals and antidiagonals. A row's bits stand for columns, and every other line's for rows.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from services.borrowing import borrowing_kernel
+from services.compiled import inlined
+from services.queens.lanes import lowest_bit_index
+from services.queens.solving.vacancies import Vacancies, is_closed
+
+COVERED = 1 << 30
+"""The count of a line that has its queen, which keeps it from being the line with the fewest squares."""
+
+
+class OpenSquares(NamedTuple):
+    size: int
+    n: int
+    board_rows: NDArray[np.int64]
+    board_cols: NDArray[np.int64]
+    col_numbers: NDArray[np.int64]  # undoes `board_cols`
+    bits: NDArray[np.int64]  # [word, line]: the lines that cross one line then lie side by side
+    counts: NDArray[np.int32]  # for rows and columns
+
+
+def no_open_squares(vacancies: Vacancies) -> OpenSquares:
+    size, n = len(vacancies.rows), len(vacancies.columns)
+    board_rows = np.sort(vacancies.rows).astype(np.int64)
+    board_cols = np.sort(vacancies.columns[board_rows]).astype(np.int64)
+    col_numbers = np.zeros(n, np.int64)
+    col_numbers[board_cols] = np.arange(size)
+    bits = np.zeros(((size + 63) // 64, 2 * size + 4 * n), np.int64)
+    return OpenSquares(size, n, board_rows, board_cols, col_numbers, bits, np.zeros(2 * size, np.int32))
+
+
+@borrowing_kernel
+def open_rows(squares: OpenSquares, closed: NDArray[np.uint8], start: int, stop: int) -> None:
+    for row in range(start, stop):
+        for col in range(squares.size):
+            if not is_closed(closed, squares.board_rows[row], squares.board_cols[col]):
+                _flip(squares, row, col, 1)
+
+
+@inlined
+def cover(squares: OpenSquares, line: int) -> int:
+    """Take a line's squares out of the lines that cross it, and say how many. It keeps them itself, for `uncover`."""
+    removed = _flip_line(squares, line, -1)
+    if line < 2 * squares.size:
+        squares.counts[line] = COVERED
+    return removed
+
+
+@inlined
+def uncover(squares: OpenSquares, line: int) -> int:
+    """Lines are uncovered in the reverse of the order in which they were covered."""
+    if line < 2 * squares.size:
+        squares.counts[line] = 0
+    return _flip_line(squares, line, 1)
+
+
+@inlined
+def lines_through(squares: OpenSquares, row: int, col: int) -> tuple[int, int, int, int]:
+    board_row, board_col = squares.board_rows[np.uint64(row)], squares.board_cols[np.uint64(col)]
+    main_diagonal = 2 * squares.size + squares.n
+    return (
+        row,
+        squares.size + col,
+        main_diagonal + board_row - board_col,
+        main_diagonal + squares.n + board_row + board_col,
+    )
+
+
+@inlined
+def square_on(squares: OpenSquares, line: int, bit: int) -> tuple[int, int]:
+    if line < squares.size:
+        return line, bit
+    if line < 2 * squares.size:
+        return bit, line - squares.size
+    board_row, diagonal = squares.board_rows[np.uint64(bit)], line - 2 * squares.size - squares.n
+    board_col = board_row - diagonal if diagonal < squares.n else diagonal - squares.n - board_row
+    return bit, squares.col_numbers[np.uint64(board_col)]
+
+
+@inlined
+def next_bit(squares: OpenSquares, line: int, start: int) -> int:
+    """The first square of a line from `start` on, or `size` if there is none."""
+    while start < squares.size:
+        rest = squares.bits[np.uint64(start >> 6), np.uint64(line)] >> (start & 63)
+        if rest:
+            return start + lowest_bit_index(rest)  # type: ignore[no-any-return]
+        start = (start | 63) + 1
+    return squares.size
+
+
+@inlined
+def _flip_line(squares: OpenSquares, line: int, change: int) -> int:
+    flipped = 0
+    for word in range(len(squares.bits)):
+        kept = left = squares.bits[word, line]
+        while left:
+            row, col = square_on(squares, line, 64 * word + lowest_bit_index(left))
+            _flip(squares, row, col, change)
+            left &= left - 1
+            flipped += 1
+        squares.bits[word, line] = kept
+    return flipped
+
+
+@inlined
+def _flip(squares: OpenSquares, row: int, col: int, change: int) -> None:
+    """Unsigned indexes spare Numba's test for negative ones."""
+    _, column, diagonal, antidiagonal = lines_through(squares, row, col)
+    row_word, row_bit = np.uint64(row >> 6), 1 << (row & 63)
+    squares.bits[np.uint64(col >> 6), np.uint64(row)] ^= 1 << (col & 63)
+    squares.bits[row_word, np.uint64(column)] ^= row_bit
+    squares.bits[row_word, np.uint64(diagonal)] ^= row_bit
+    squares.bits[row_word, np.uint64(antidiagonal)] ^= row_bit
+    squares.counts[np.uint64(row)] += change
+    squares.counts[np.uint64(column)] += change

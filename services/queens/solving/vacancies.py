@@ -1,0 +1,73 @@
+"""What a board leaves to a search for one solution, and the shape of such a search."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from services.checkpoint import Checkpoint
+from services.compiled import inlined
+from services.queens.board import Board
+from services.squares import Square
+
+Columns = NDArray[np.uint32]
+Search = Generator[None, None, Columns | None]
+"""Pauses after each turn of work. Returns a solution, or None once it has shown that there is none."""
+
+LONGEST_TURN = 1 << 20
+SQUARES_A_STEP = 1 << 15
+
+
+@dataclass(frozen=True)
+class Vacancies:
+    """`columns` is a permutation with the fixed queens in place, and `rows` are those that still lack a queen.
+
+    `closed[row]` has a bit for each square that is blocked or on a fixed queen's diagonal. An open board's is empty.
+    """
+
+    columns: Columns
+    rows: NDArray[np.uint32]
+    closed: NDArray[np.uint8]
+
+    @property
+    def turn(self) -> int:
+        """How many squares a search looks at between pauses. Work, unlike time, is the same on every machine."""
+        return min(LONGEST_TURN, 1000 + 100 * len(self.rows) ** 2)
+
+
+def vacancies_of(board: Board, checkpoint: Checkpoint) -> Vacancies:
+    """The board's fixed queens must not clash."""
+    columns, rows = np.arange(board.n, dtype=np.uint32), np.arange(board.n, dtype=np.uint32)
+    if board.is_open:
+        return Vacancies(columns, rows, np.zeros((0, 0), np.uint8))
+    fixed_rows, fixed_cols = _rows_and_cols(board.fixed)
+    rows = np.delete(rows, fixed_rows)
+    columns[rows] = np.delete(columns, fixed_cols)
+    columns[fixed_rows] = fixed_cols
+    return Vacancies(columns, rows, _closed_squares(board, rows, checkpoint))
+
+
+def _closed_squares(board: Board, rows: NDArray[np.uint32], checkpoint: Checkpoint) -> NDArray[np.uint8]:
+    n = board.n
+    fixed_rows, fixed_cols = _rows_and_cols(board.fixed)
+    diagonals, antidiagonals = np.zeros((2, 2 * n), bool)
+    diagonals[n + fixed_cols - fixed_rows] = antidiagonals[fixed_cols + fixed_rows] = True
+    closed = np.zeros((n, (n + 7) // 8), np.uint8)
+    for row in rows.tolist():
+        checkpoint()
+        closed[row] = np.packbits(diagonals[n - row :][:n] | antidiagonals[row:][:n], bitorder="little")
+    for start in range(0, len(board.blocked), SQUARES_A_STEP):
+        checkpoint()
+        blocked_rows, blocked_cols = _rows_and_cols(board.blocked[start : start + SQUARES_A_STEP])
+        np.bitwise_or.at(closed, (blocked_rows, blocked_cols >> 3), (1 << (blocked_cols & 7)).astype(np.uint8))
+    return closed
+
+
+def _rows_and_cols(squares: Sequence[Square]) -> NDArray[np.int64]:
+    return np.array(squares, np.int64).reshape(-1, 2).T
+
+
+@inlined
+def is_closed(closed: NDArray[np.uint8], row: int, col: int) -> bool:
+    return len(closed) > 0 and closed[row, col >> 3] >> (col & 7) & 1 != 0
