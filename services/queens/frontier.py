@@ -27,7 +27,7 @@ from services.queens.lanes import (
     store,
     without,
 )
-from services.queens.more_lanes import where_zero
+from services.queens.more_lanes import where_less, where_zero
 from services.queens.tree import Tree
 
 Words = NDArray[np.uint32]
@@ -124,14 +124,22 @@ def step(layout: Words, stacks: Words, sizes: Sizes, depth: int) -> None:
         kept = _push(stacks, kept, nonzero(untried ^ queens), boards, untried ^ queens, keys + stride)
         boards = placed(boards, queens, gap)
         poorest, reachable = _look_ahead(boards, ahead)
-        free = _serving(free_squares(boards, open_squares), without(needed, reachable))
-        born = _push(stacks, born, nonzero(minimum(minimum(queens, free), poorest)), boards, free, keys)
+        free = free_squares(boards, open_squares)
+        alive = minimum(minimum(queens, free), poorest) & where_zero(without(needed, reachable | free))
+        born = _push(stacks, born, nonzero(alive), boards, free, keys)
     sizes[depth], sizes[depth + 1] = kept - here, born - below
 
 
 @inlined
 def lowest(squares: Lanes) -> Lanes:
     return squares & (splat(0) - squares)
+
+
+@inlined
+def nth_square(squares: Lanes, ranks: Lanes, highest_rank: int) -> Lanes:
+    for rank in range(highest_rank):
+        squares = squares & (squares + where_less(splat(rank), ranks))
+    return lowest(squares)
 
 
 @inlined
@@ -166,12 +174,6 @@ def _look_ahead(boards: Boards, ahead: tuple[tuple[Lanes, Lanes], ...]) -> tuple
     first, second = _free_in(boards, ahead[0]), _free_in(boards, ahead[1])
     third, fourth = _free_in(boards, ahead[2]), _free_in(boards, ahead[3])
     return minimum(minimum(first, second), minimum(third, fourth)), boards[0] | first | second | third | fourth
-
-
-@inlined
-def _serving(free: Lanes, stranded: Lanes) -> Lanes:
-    """A column that no later row can take must be taken now, and two such are a dead end."""
-    return free & (stranded | where_zero(stranded)) & where_zero(stranded & (stranded - splat(1)))
 
 
 @inlined
