@@ -1,0 +1,184 @@
+"""The client: one method for each thing that the API does."""
+
+import os
+import tempfile
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, overload
+
+from bezzel.client import transport
+from bezzel.client.downloads import OnDownload, save
+from bezzel.client.errors import JobFailed
+from bezzel.client.exports import export_stream, format_of
+from bezzel.client.records import Batch, Job, Json, State, path_of
+from bezzel.client.streams import ByteStream
+from bezzel.client.waiting import until_done
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+PAGE_NUMBERS = 2**16
+PAGE_JOBS = 1000
+
+
+class Client:
+    """Talks to the service at `url`, or else at `BEZZEL_URL`, or else at the default address.
+
+    A request that fails in passing is tried again for `retry_seconds`. Wherever a job is taken, its id will do.
+    """
+
+    def __init__(self, url: str | None = None, api_key: str | None = None, *, retry_seconds: float = 60) -> None:
+        url = url or os.environ.get("BEZZEL_URL") or transport.DEFAULT_URL
+        api_key = os.environ.get("BEZZEL_API_KEY") if api_key is None else api_key
+        self._transport = transport.Transport(url, api_key, retry_seconds)
+        self.url = self._transport.url
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._transport.http.close()
+
+    def run(self, kind: str, **fields: Any) -> Job:
+        """Submit a job and wait for it to succeed."""
+        return self.wait(self.submit(kind, **fields))
+
+    def submit(self, kind: str, *, idempotency_key: str | None = None, **fields: Any) -> Job:
+        """However often it is retried, it makes one job. Give a key of your own to extend that across calls."""
+        return Job.from_json(self._create("/v1/jobs", {"kind": kind, **fields}, idempotency_key))
+
+    def submit_batch(self, requests: Iterable[Mapping[str, Any]], *, idempotency_key: str | None = None) -> Batch:
+        """Either all of the jobs are accepted, or none."""
+        return Batch.from_json(self._create("/v1/batches", {"jobs": list(map(dict, requests))}, idempotency_key))
+
+    def estimate(self, kind: str, **fields: Any) -> Json:
+        """`solutions`, `cpu_seconds`, `stored_bytes` and `within_budget`, without running the job."""
+        return self._transport.json("POST", "/v1/estimates", body={"kind": kind, **fields})
+
+    @overload
+    def wait(
+        self, subject: Job | str, *, timeout: float | None = None, on_progress: Callable[[Job], object] | None = None
+    ) -> Job: ...
+
+    @overload
+    def wait(
+        self, subject: Batch, *, timeout: float | None = None, on_progress: Callable[[Batch], object] | None = None
+    ) -> Batch: ...
+
+    def wait(self, subject: Any, *, timeout: float | None = None, on_progress: Any = None) -> Any:
+        """A job once it has succeeded, or a batch once all of its jobs are done.
+
+        It raises JobFailed if the job fails or is cancelled, and WaitExpired after `timeout` seconds.
+        """
+        first: Any = self.job(subject) if isinstance(subject, str) else subject
+        latest = until_done(self._transport, first, timeout, on_progress)
+        if isinstance(latest, Job) and latest.state != "succeeded":
+            raise JobFailed(latest)
+        return latest
+
+    def job(self, job: Job | str) -> Job:
+        """The job as it is now."""
+        return Job.from_json(self._transport.json("GET", path_of(job)))
+
+    def batch(self, batch: Batch | str) -> Batch:
+        """The batch as it is now."""
+        return Batch.from_json(self._transport.json("GET", path_of(batch, "batches")))
+
+    def jobs(
+        self,
+        *,
+        state: State | None = None,
+        kind: str | None = None,
+        label: str | None = None,
+        batch_id: str | None = None,
+        limit: int | None = None,
+    ) -> Iterator[Job]:
+        """Your jobs, newest first, read a page at a time."""
+        filters = {"state": state, "kind": kind, "label": label, "batch_id": batch_id}
+        return map(Job.from_json, self._entries("/v1/jobs", "jobs", filters, PAGE_JOBS, limit))
+
+    def batch_jobs(self, batch: Batch) -> list[Job]:
+        """The batch's jobs as they are now, in the order of its request, less any that were deleted."""
+        found = {job.id: job for job in self.jobs(batch_id=batch.id)}
+        return [found[job_id] for job_id in batch.job_ids if job_id in found]
+
+    def cancel(self, subject: Job | Batch | str) -> None:
+        """Finished shards are kept for a resume."""
+        self._transport.json("POST", f"{path_of(subject)}/cancel")
+
+    def resume(self, subject: Job | Batch | str, *, timeout_seconds: float | None = None) -> None:
+        """Continue what failed or was cancelled. `wait` then follows it."""
+        body = {} if timeout_seconds is None else {"timeout_seconds": timeout_seconds}
+        self._transport.json("POST", f"{path_of(subject)}/resume", body=body, if_repeated="wrong_state")
+
+    def delete(self, subject: Job | Batch | str) -> None:
+        self._transport.json("DELETE", path_of(subject), if_repeated="not_found")
+
+    def solutions(
+        self, job: Job | str, *, offset: int = 0, limit: int | None = None, base: int | None = None
+    ) -> Iterator[list[int]]:
+        """Each solution's columns, in order, read a page at a time."""
+        job = self.job(job) if isinstance(job, str) else job
+        page_size = max(1, PAGE_NUMBERS // job.spec.get("n", 1))
+        query = {"offset": offset, "base": base}
+        return self._entries(f"{path_of(job)}/solutions", "solutions", query, page_size, limit)
+
+    def solution(self, job: Job | str, index: int, **options: Any) -> Json:
+        """One solution, with its `representative`, `symmetry` and `class_size`."""
+        return self._transport.json("GET", f"{path_of(job)}/solutions/{int(index)}", options)
+
+    def solutions_array(self, job: Job | str, **options: Any) -> "NDArray[Any]":
+        """The list, with one row for each solution."""
+        return self._array(ByteStream(f"{path_of(job)}/solutions.npy", options))
+
+    def board_array(self, job: Job | str, **options: Any) -> "NDArray[Any]":
+        """The tile numbers of the board, or of the window at `top`, `left`, `height` and `width`."""
+        return self._array(ByteStream(f"{path_of(job)}/board.npy", options))
+
+    def export(self, job: Job | str, format: str, **options: Any) -> Iterator[bytes]:
+        """The result as a file, piece by piece."""
+        return export_stream(self._latest(job), format, options).pieces(self._transport)
+
+    def download(
+        self, job: Job | str, path: str | os.PathLike[str], *, on_progress: OnDownload | None = None, **options: Any
+    ) -> Path:
+        """Save the result in the format of the path's extension. The same call resumes an interrupted download."""
+        target = Path(path).expanduser()
+        save(self._transport, export_stream(self._latest(job), format_of(target), options), target, on_progress)
+        return target
+
+    def check_queens(self, board: Any, **fields: Any) -> Json:
+        """`valid`, `complete` and `faults`, for a board in any notation."""
+        return self._transport.json("POST", "/v1/queens/check", body={"board": board, **fields})
+
+    def check_tiling(self, board: Any, **fields: Any) -> Json:
+        """`valid` and `faults`, for rows of tile numbers."""
+        return self._transport.json("POST", "/v1/tiling/check", body={"board": board, **fields})
+
+    def _create(self, path: str, body: Json, idempotency_key: str | None) -> Json:
+        headers = {"Idempotency-Key": idempotency_key or str(uuid.uuid4())}
+        return self._transport.json("POST", path, body=body, headers=headers)
+
+    def _latest(self, job: Job | str) -> Job:
+        return job if isinstance(job, Job) and job.state == "succeeded" else self.job(job)
+
+    def _entries(self, path: str, member: str, query: Json, page_size: int, limit: int | None) -> Iterator[Any]:
+        page = self._transport.json("GET", path, query | {"limit": min(page_size, limit or page_size)})
+        while True:
+            yield from (entries := page[member][:limit])
+            limit = None if limit is None else limit - len(entries)
+            if limit == 0 or not page["next"]:
+                return
+            page = self._transport.json("GET", page["next"])
+
+    def _array(self, stream: ByteStream) -> "NDArray[Any]":
+        import numpy as np
+
+        with tempfile.TemporaryFile() as file:  # in memory, the array would be held twice
+            file.writelines(stream.pieces(self._transport))
+            file.seek(0)
+            return np.asarray(np.load(file))

@@ -1,0 +1,86 @@
+"""Jobs and batches, as they were when they were read."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal, Self
+from urllib.parse import quote
+
+from bezzel.client.errors import ApiError, JobFailed
+
+Json = dict[str, Any]
+State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
+
+
+@dataclass(frozen=True)
+class Progress:
+    fraction: float
+    shards_done: int
+    shards_total: int
+    eta_seconds: float | None
+
+
+@dataclass(frozen=True)
+class Job:
+    """`json` is the whole reply, with any fields that are newer than this client."""
+
+    id: str
+    kind: str
+    spec: Json
+    state: State
+    label: str | None = field(repr=False)
+    base: int = field(repr=False)
+    batch_id: str | None = field(repr=False)
+    done: bool = field(repr=False)
+    reused: bool = field(repr=False)
+    error: dict[str, str] | None = field(repr=False)
+    cpu_seconds: float = field(repr=False)
+    progress: Progress = field(repr=False)
+    created_at: datetime = field(repr=False)
+    started_at: datetime | None = field(repr=False)
+    finished_at: datetime | None = field(repr=False)
+    json: Json = field(repr=False)
+
+    @classmethod
+    def from_json(cls, reply: Json) -> Self:
+        times = {name: _time(reply[name]) for name in ("created_at", "started_at", "finished_at")}
+        return cls(
+            **_fields(cls, reply | times | {"progress": Progress(**_fields(Progress, reply["progress"]))}, reply)
+        )
+
+    @property
+    def result(self) -> Json:
+        """It raises unless the job has succeeded, so that no other job can pass for one with no solution."""
+        if self.state == "succeeded":
+            return dict(self.json["result"])
+        if self.done:
+            raise JobFailed(self)
+        detail = f"Job {self.id} was {self.state} when it was read. Use the job that `client.wait(job)` returns."
+        raise ApiError({"status": 409, "code": "not_ready", "detail": detail})
+
+
+@dataclass(frozen=True)
+class Batch:
+    id: str
+    counts: dict[State, int]
+    done: bool
+    job_ids: list[str] = field(repr=False)
+    json: Json = field(repr=False)
+
+    @classmethod
+    def from_json(cls, reply: Json) -> Self:
+        return cls(**_fields(cls, reply, reply))
+
+
+def path_of(subject: Job | Batch | str, collection: str = "jobs") -> str:
+    """An id stays one step of the path, whatever it holds."""
+    if not isinstance(subject, str):
+        return path_of(subject.id, "batches" if isinstance(subject, Batch) else "jobs")
+    return f"/v1/{collection}/{quote(subject, safe='', errors='replace').replace('.', '%2E')}"
+
+
+def _fields(record: Any, values: Json, whole: Json | None = None) -> Json:
+    return {name: whole if name == "json" else values[name] for name in record.__dataclass_fields__}
+
+
+def _time(text: str | None) -> datetime | None:
+    return None if text is None else datetime.fromisoformat(text)

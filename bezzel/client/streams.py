@@ -1,0 +1,127 @@
+"""Files that carry on where a connection broke, and never end early without raising."""
+
+import zlib
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import httpx
+
+from bezzel.client.errors import BezzelError, Unreachable
+from bezzel.client.records import Json
+from bezzel.client.retries import Retries
+from bezzel.client.transport import Transport
+
+UNCOMPRESSED = {"Accept-Encoding": "identity"}  # ranges count the bytes of the file itself
+FAILURE_LINE = b'"'  # how the last line starts when the service breaks off; no line of data does
+
+
+@dataclass
+class Stream(ABC):
+    """A file of the service's, and how much of it has been taken."""
+
+    path: str
+    query: Json
+
+    def pieces(self, transport: Transport) -> Iterator[bytes]:
+        retries = Retries(transport.retry_seconds)
+        while True:
+            try:
+                for piece in filter(None, self._rest(transport)):
+                    self.take(piece)
+                    retries.reset()
+                    yield piece
+                return
+            except BezzelError as error:
+                transport.pause_or_raise(retries, error)
+
+    @abstractmethod
+    def take(self, piece: bytes) -> None: ...
+
+    @property
+    @abstractmethod
+    def fraction(self) -> float | None: ...
+
+    @abstractmethod
+    def _rest(self, transport: Transport) -> Iterator[bytes]: ...
+
+
+@dataclass
+class ByteStream(Stream):
+    """It resumes by `Range`. Where the service sends the whole again, what we have is compared and skipped."""
+
+    taken: int = 0
+    checksum: int = 0
+    size: int | None = None
+
+    def take(self, piece: bytes) -> None:
+        self.taken, self.checksum = self.taken + len(piece), zlib.crc32(piece, self.checksum)
+
+    @property
+    def fraction(self) -> float | None:
+        return self.taken / self.size if self.size else None
+
+    def _rest(self, transport: Transport) -> Iterator[bytes]:
+        start = max(0, self.taken - 1)  # a range that starts at the very end would be refused
+        headers = UNCOMPRESSED | ({"Range": f"bytes={start}-"} if start else {})
+        with transport.open("GET", self.path, self.query, headers=headers) as reply:
+            start = start if reply.status_code == httpx.codes.PARTIAL_CONTENT else 0
+            if length := reply.headers.get("Content-Length"):
+                self.size = start + int(length)
+            pieces = reply.iter_bytes()
+            checksum, beyond = _skip(pieces, self.taken - start)
+            if not start and checksum != self.checksum:
+                raise BezzelError("The service now writes this file differently, so it cannot be resumed. Try again.")
+            yield beyond
+            yield from pieces
+
+
+@dataclass
+class LineStream(Stream):
+    """A file with a known number of entries, one a line. It resumes by asking for the later ones."""
+
+    entries: int
+    query_after: Callable[[int], Json]
+    headings: int = 0
+    lines: int = 0
+
+    def take(self, piece: bytes) -> None:
+        self.lines += piece.count(b"\n")
+
+    @property
+    def fraction(self) -> float:
+        return self.lines / max(1, self.headings + self.entries)
+
+    def _rest(self, transport: Transport) -> Iterator[bytes]:
+        if self.lines and self.fraction >= 1:
+            return
+        query = self.query | self.query_after(self.lines - self.headings) if self.lines else self.query
+        has_heading_again = bool(self.lines and self.headings)
+        with transport.open("GET", self.path, query) as reply:
+            for lines in _whole_lines(reply.iter_bytes()):
+                yield lines.partition(b"\n")[2] if has_heading_again else lines
+                has_heading_again = False
+        if self.lines < self.headings + self.entries:  # a proxy can make a broken connection look like the end
+            raise Unreachable(f"The download from {transport.url} stopped before its end.")
+
+
+def _skip(pieces: Iterator[bytes], count: int) -> tuple[int, bytes]:
+    """The checksum of the first so many bytes, and what came with them."""
+    checksum, beyond = 0, b""
+    while count:
+        if not (piece := next(pieces, b"")):
+            raise Unreachable("The download stopped before its end.")
+        skipped, beyond = piece[:count], piece[count:]
+        checksum, count = zlib.crc32(skipped, checksum), count - len(skipped)
+    return checksum, beyond
+
+
+def _whole_lines(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    held: list[bytes] = []
+    for piece in pieces:
+        whole, newline, rest = piece.rpartition(b"\n")
+        if newline:
+            lines, held = b"".join([*held, whole, newline]), []
+            last = lines.rfind(b"\n", 0, -1) + 1
+            yield lines[:last] if lines.startswith(FAILURE_LINE, last) else lines
+        held.append(rest)
