@@ -11,6 +11,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_xdist_setupnodes():
+    """Compile once, before several test processes all ask for the same kernels."""
+    from bezzel.server.kernels import compile_kernels
+
+    compile_kernels()
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

@@ -7,6 +7,8 @@ import time
 from collections.abc import Callable
 from multiprocessing.connection import Connection
 
+from numba.core.compiler_lock import global_compiler_lock
+
 from services.checkpoint import Checkpoint
 from services.kinds.kind import Output
 
@@ -29,7 +31,8 @@ def run_isolated(work: Work, checkpoint: Checkpoint) -> tuple[Output, float]:
     forking = multiprocessing.get_context("fork")
     inbox, outbox = forking.Pipe(duplex=False)
     child = forking.Process(target=_work_and_report, args=(work, outbox), daemon=True)
-    child.start()
+    with global_compiler_lock:  # if another thread held it across the fork, the child could never load a kernel
+        child.start()
     outbox.close()
     try:
         return _await_report(inbox, child, checkpoint)

@@ -32,14 +32,18 @@ EXERCISES: list[Callable[[], object]] = [*(partial(_run_examples, kind) for kind
 
 
 def warm_kernels() -> None:
+    compile_kernels()
+    for exercise in EXERCISES:
+        exercise()
+
+
+def compile_kernels() -> None:
     cache_folder().mkdir(parents=True, exist_ok=True)
     with FileLock(cache_folder() / "compiling.lock"):
         if not (receipt := _receipt()).exists():
             print("Compiling the solvers for this CPU. This happens once, and takes about a minute.", file=sys.stderr)
             _compile_apart()
             receipt.touch()
-    for exercise in EXERCISES:
-        exercise()
 
 
 def _receipt() -> Path:

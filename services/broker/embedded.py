@@ -64,8 +64,6 @@ class Transport(virtual.Transport):
     driver_type = driver_name = "sqlite"
     connection_errors = (*virtual.Transport.connection_errors, sqlite3.OperationalError)
 
-    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+    def drain_events(self, connection: Any, timeout: float | None = None, **_: Any) -> None:
         """Celery looks for a stop only between drains, and asks for two-second ones."""
-        super().drain_events(
-            connection, LONGEST_DRAIN_SECONDS if timeout is None else min(timeout, LONGEST_DRAIN_SECONDS)
-        )
+        super().drain_events(connection, min(timeout or LONGEST_DRAIN_SECONDS, LONGEST_DRAIN_SECONDS))

@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.txt --editable
+
+.PHONY: run test lint pins openapi
+
+run: .venv/has-service
+	@exec $(BIN)/bezzel serve $(ARGS)
+
+# More test processes than cores, since the fault tests mostly wait.
+test: .venv/has-tools
+	$(BIN)/pytest --numprocesses 3 --dist loadgroup $(ARGS)
+
+lint: .venv/has-tools
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+pins:
+	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate -o requirements.txt pyproject.toml
+
+openapi: .venv/has-service
+	$(BIN)/python -c "from api.app import openapi_text; print(openapi_text(), end='')" > docs/openapi.json
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/has-service: pyproject.toml requirements.txt | $(BIN)/pip
+	@echo "Installing Bezzel into .venv"
+	@$(INSTALL) .
+	@touch $@
+
+.venv/has-tools: pyproject.toml requirements.txt | $(BIN)/pip
+	@echo "Installing Bezzel and its test tools into .venv"
+	@$(INSTALL) '.[dev]'
+	@touch $@ .venv/has-service
