@@ -80,3 +80,12 @@ def record(index, solution, notation="columns", base=0):
         "symmetry": symmetry,
         "class_size": class_size,
     }
+
+
+def listed(client, **fields):
+    """The path of a new job's solutions. `client` is in this process or a real service."""
+    return client.solve({"kind": "queens.enumerate", **fields})["links"]["self"] + "/solutions"
+
+
+def solved(client, **fields):
+    return listed(client, kind="queens.solve", **fields)

@@ -9,7 +9,7 @@ from api.routing import Routes
 from services.exports.excerpt import Excerpt
 from services.exports.npy import NpyFile
 from services.exports.parquet import parquet_file
-from services.exports.text import csv_file, ndjson_file
+from services.exports.text import csv_file, json_entries
 from services.storage.solution_list import SolutionList
 
 routes = Routes("Solutions")
@@ -28,7 +28,7 @@ def export_solutions_csv(job_id: str, query: FileQuery) -> Response:
 @routes.get(f"{SOLUTIONS}.ndjson", media_types=[NDJSON], example="symmetry=true")
 def export_solutions_ndjson(job_id: str, query: FileQuery) -> Response:
     """Stream the solutions as JSON, one to a line."""
-    return download(ndjson_file(_open(job_id, query)[1]), NDJSON)
+    return download(json_entries(_open(job_id, query)[1]), NDJSON)
 
 
 @routes.get(f"{SOLUTIONS}.npy", media_types=[NPY], example="sample=10&seed=1", **RANGE_OPTIONS)

@@ -16,15 +16,15 @@ from services.streams import started
 Pieces = Iterator[Padded | bytes]
 """The lines of a batch, from left to right."""
 
-BROKEN_OFF = b'"The export failed here, so this file is incomplete.\n'
-
 
 def csv_file(excerpt: Excerpt) -> Iterator[bytes]:
-    return _marking_failure(_csv(excerpt))
-
-
-def ndjson_file(excerpt: Excerpt) -> Iterator[bytes]:
-    return _marking_failure(json_entries(excerpt))
+    batches = started(excerpt.batches())
+    yield from map(unpadded, _csv_header(excerpt))
+    for batch in batches:
+        if _is_table(excerpt):
+            yield delimited(batch["solution"])
+        else:
+            yield from _lines(batch, _csv_fields(batch), [b"\n"])
 
 
 def json_page(excerpt: Excerpt, members: dict[str, Any]) -> Iterator[bytes]:
@@ -37,32 +37,13 @@ def json_page(excerpt: Excerpt, members: dict[str, Any]) -> Iterator[bytes]:
 
 
 def json_entries(excerpt: Excerpt, before: bytes = b"", after: bytes = b"\n") -> Iterator[bytes]:
+    """By default, one to a line."""
     for batch in excerpt.batches():
         if _is_table(excerpt):
             yield delimited(batch["solution"], prefix=before + b"[", suffix=b"]" + after)
         else:
             entry = _json_record(batch) if excerpt.symmetry else _json_value(batch["solution"])
             yield from _lines(batch, [before], entry, [after])
-
-
-def _csv(excerpt: Excerpt) -> Iterator[bytes]:
-    batches = started(excerpt.batches())
-    yield from map(unpadded, _csv_header(excerpt))
-    for batch in batches:
-        if _is_table(excerpt):
-            yield delimited(batch["solution"])
-        else:
-            yield from _lines(batch, _csv_fields(batch), [b"\n"])
-
-
-def _marking_failure(pieces: Iterator[bytes]) -> Iterator[bytes]:
-    """A file of lines that stops early still parses, and an HTTP/1.0 proxy hides the broken connection."""
-    pieces = started(pieces)
-    try:
-        yield from pieces
-    except Exception:
-        yield BROKEN_OFF
-        raise
 
 
 def _is_table(excerpt: Excerpt) -> bool:

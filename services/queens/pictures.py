@@ -10,7 +10,7 @@ from PIL import Image, ImageColor, ImageDraw
 PAPER, SHADE, INK = "#f6efe2", "#9dbbd0", "#17233b"
 SHADE_LEVEL, INK_LEVEL = 96, 255  # places on the ramp of colours that a PNG is drawn in, where paper is 0
 
-LARGEST_CHESSBOARD = 48  # past it, queens are too small to make out and the squares only flicker
+LARGEST_CHESSBOARD = 32  # past it, queens are too small to make out and the squares only flicker
 SVG_PIXELS, PNG_PIXELS = 720, 1600
 OVERSAMPLING = 4
 

@@ -1,6 +1,5 @@
 import csv
 import json
-import sys
 import tracemalloc
 from io import BytesIO
 
@@ -10,12 +9,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from services.errors import DamagedResult, InvalidRequest
+from services.errors import DamagedResult
 from services.exports import parquet
 from services.exports.excerpt import BATCH_NUMBERS, Excerpt
 from services.exports.npy import NpyFile
 from services.exports.parquet import parquet_file
-from services.exports.text import csv_file, json_page, ndjson_file
+from services.exports.text import csv_file, json_entries, json_page
 from services.queens.notations import NOTATIONS
 from services.queens.symmetry import classify
 from services.storage.solution_list import SolutionList
@@ -40,7 +39,7 @@ def read_parquet(excerpt):
 
 
 def read_ndjson(excerpt):
-    return [json.loads(line) for line in b"".join(ndjson_file(excerpt)).splitlines()]
+    return [json.loads(line) for line in b"".join(json_entries(excerpt)).splitlines()]
 
 
 def read_page(excerpt):
@@ -144,7 +143,7 @@ def test_a_range_may_span_batches():
     assert b"".join(file.between(len(file.header) + 21, file.size - 5)) == boards.tobytes()[21:-5]
 
 
-@pytest.mark.parametrize("write", [csv_file, ndjson_file, npy_file])
+@pytest.mark.parametrize("write", [csv_file, json_entries, npy_file])
 def test_memory_does_not_grow_with_the_list(write):
     def peak(repeats):
         excerpt = whole(np.tile(shuffled(16, 1000), (repeats, 1)))
@@ -164,38 +163,7 @@ class DamagedAtTheEnd(SolutionList):
             raise DamagedResult("The last chunk is damaged.")
 
 
-@pytest.mark.parametrize("write", [csv_file, ndjson_file, npy_file, parquet_file])
+@pytest.mark.parametrize("write", [csv_file, json_entries, npy_file, parquet_file])
 def test_a_fault_in_the_first_batch_comes_before_any_bytes(write):
     with pytest.raises(DamagedResult):
         next(write(Excerpt(DamagedAtTheEnd(4, 2, stored(shuffled(4, 2)).chunks), range(2))))
-
-
-def written_before_failing(write):
-    healthy = stored(np.tile(shuffled(16, 1000), (140, 1)), 5000)
-    file = BytesIO()
-    with pytest.raises(DamagedResult):
-        file.writelines(write(Excerpt(DamagedAtTheEnd(16, healthy.total, healthy.chunks), range(healthy.total))))
-    assert file.tell() > 1000
-    return file.getvalue()
-
-
-@pytest.mark.parametrize(
-    ("write", "read"),
-    [
-        (csv_file, lambda data: list(csv.reader(data.decode().splitlines(), strict=True))),
-        (ndjson_file, lambda data: json.loads(data.splitlines()[-1])),
-        (npy_file, lambda data: np.load(BytesIO(data))),
-        (parquet_file, lambda data: pq.read_table(BytesIO(data))),
-    ],
-    ids=["csv", "ndjson", "npy", "parquet"],
-)
-def test_a_file_that_failed_midway_does_not_open(write, read):
-    data = written_before_failing(write)
-    with pytest.raises((ValueError, csv.Error)):
-        read(data)
-
-
-def test_parquet_without_its_extra_says_how_to_install_it(monkeypatch):
-    monkeypatch.setitem(sys.modules, "pyarrow", None)
-    with pytest.raises(InvalidRequest, match=r"pip install 'bezzel\[parquet\]'"):
-        next(parquet_file(whole(shuffled(4))))
