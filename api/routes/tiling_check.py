@@ -3,7 +3,7 @@
 from itertools import islice
 from typing import Annotated, Any
 
-from pydantic import BaseModel, Discriminator, Field, Tag
+from pydantic import BaseModel, BeforeValidator, Discriminator, Field, Tag
 
 from api.routing import Routes
 from api.state import limits
@@ -28,10 +28,19 @@ def _form(board: Any) -> str:
     return "lines" if isinstance(board, list) and board and isinstance(board[0], str) else "rows"
 
 
+def _not_too_tall(board: Any) -> Any:
+    """Before validation copies it: a row costs far more memory than its bytes in the body."""
+    if isinstance(board, str | list):
+        lines = count_lines(board) if isinstance(board, str) else len(board)
+        limits().enforce("max_page_numbers", lines, "The number of lines", "/board")
+    return board
+
+
 class TilingCheckRequest(Strict):
     board: Annotated[
         Annotated[Rows, Tag("rows")] | Annotated[str, Tag("text")] | Annotated[Lines, Tag("lines")],
         Discriminator(_form),
+        BeforeValidator(_not_too_tall),
         Field(description="Rows of tile numbers, in any numbering: as lists, or as a pasted grid."),
     ]
     missing: Missing | None = Field(default=None, description="By default the squares marked -1, else those marked 0.")
@@ -62,9 +71,7 @@ def check_tiling(body: TilingCheckRequest) -> Json:
 
 def _rows(board: Any) -> list[Row]:
     if _form(board) != "rows":
-        text = board if isinstance(board, str) else "\n".join(board)
-        limits().enforce("max_page_numbers", count_lines(text), "The number of lines", "/board")
-        board = read_grid(text)
+        board = read_grid(board if isinstance(board, str) else _not_too_tall("\n".join(board)))
     if not any(board):
         raise InvalidRequest("It has no squares. Give a list of rows, each a list of tile numbers.", "/board")
     return list(board)

@@ -20,7 +20,7 @@ from services.tiling.search import search_seconds
 from services.tiling.solve import Method, method_for, solve
 
 SECONDS_A_SQUARE = 1.5e-9
-BYTES_A_SQUARE = {"recursion": 0.05, "strips": 0.002, "search": 1.5}
+BYTES_A_SQUARE = {"recursion": 0.06, "strips": 0.002, "search": 1.5}
 
 
 class TilingSolveRequest(TilingRequest):

@@ -1,7 +1,6 @@
 """Reads a grid of tile numbers, as programs print it, spreadsheets save it and people paste it."""
 
 import re
-import unicodedata
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -15,6 +14,8 @@ LARGEST_LABEL = 10**18
 POINTER = "/board"
 
 SIGNS = dict.fromkeys("x×.·*#-–—_■□", CROSSED_OUT) | dict.fromkeys(["", "none", "null", "nan", "na"])
+# Not NFKC, which reads ² as 2 and takes quadratic time over a run of accents.
+PLAIN_FORMS = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | str.maketrans("\xa0\u2009\u202f\u3000", "    ")
 DECORATION = str.maketrans(dict.fromkeys("\"'“”‘’[](){}\ufeff\u200b\x1a") | {"−": "-", "|": " ", "│": " "})
 NESTED_LISTS = re.compile(r"\[\s*\[")
 BETWEEN_LISTS = re.compile(r"[\])}],?\s*[\[({]")
@@ -33,6 +34,9 @@ class Line(NamedTuple):
         separator = next((mark for mark in ";\t," if mark in inner), "\t")
         return [cell for between in self.text.split(separator) for cell in between.split() or [""]]
 
+    def is_row(self) -> bool:
+        return all(map(_is_readable, set(self.cells())))
+
 
 def read_grid(text: str) -> list[Row]:
     rows = [_row(line) for line in _without_titles(_lines(text))]
@@ -46,7 +50,7 @@ def count_lines(text: str) -> int:
 
 def _lines(text: str) -> list[Line]:
     """Those that hold more than separators or a rule."""
-    plain = _one_list_a_line(unicodedata.normalize("NFKC", text)).translate(DECORATION)
+    plain = _one_list_a_line(text.translate(PLAIN_FORMS)).translate(DECORATION)
     lines = (Line(number, line) for number, line in enumerate(plain.splitlines(), 1) if line.strip(" \t;,"))
     return [line for line in lines if not (RULE.fullmatch(line.text) and STROKE.search(line.text))]
 
@@ -61,13 +65,13 @@ def _one_list_a_line(text: str) -> str:
 
 def _without_titles(lines: list[Line]) -> list[Line]:
     """Drops the text above and below the grid."""
-    first = next((at for at, line in enumerate(lines) if all(map(_is_readable, line.cells()))), None)
+    first = next((at for at, line in enumerate(lines) if line.is_row()), None)
     if first is None:
         detail = (
             "No line is a row of tile numbers. Write whole numbers with tabs, spaces, commas or semicolons between."
         )
         raise InvalidRequest(detail, POINTER)
-    last = next(at for at in reversed(range(len(lines))) if all(map(_is_readable, lines[at].cells())))
+    last = next(at for at in reversed(range(len(lines))) if lines[at].is_row())
     width = sum(map(bool, lines[last].cells()))
     return [line for at, line in enumerate(lines) if first <= at <= last or _is_mistyped_row(line, width)]
 
@@ -82,10 +86,14 @@ def _is_readable(cell: str) -> bool:
 
 
 def _row(line: Line) -> Row:
-    return [int(cell) if len(cell) <= 18 and cell.isdecimal() else _value(cell, line) for cell in line.cells()]
+    cells = line.cells()
+    values = {cell: _value(cell, line) for cell in dict.fromkeys(cells)}
+    return [values[cell] for cell in cells]
 
 
 def _value(cell: str, line: Line) -> int | None:
+    if len(cell) <= 18 and cell.isdecimal():
+        return int(cell)
     if cell.lower() in SIGNS:
         return SIGNS[cell.lower()]
     if _is_readable(cell):
