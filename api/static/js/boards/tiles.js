@@ -1,0 +1,58 @@
+// Draws L-shaped tiles as SVG, one unit to a square. Colour shows which way a tile faces, so panning never changes it.
+
+import { svg } from "../dom.js";
+import { sum } from "../numbers.js";
+
+const INSET = 0.14; // the outline's stroke fills most of it back in, with round corners
+
+/** The whole tiles in a window of tile numbers, with squares counted from the window's corner. */
+export function tilesIn(cells) {
+  const tiles = new Map();
+  cells.forEach((line, row) =>
+    line.forEach((number, col) => {
+      if (!tiles.has(number)) tiles.set(number, { number, squares: [] });
+      tiles.get(number).squares.push([row, col]);
+    }),
+  );
+  return [...tiles.values()].filter(({ number, squares }) => number && squares.length === 3);
+}
+
+export function tileShape(tile, isNumbered) {
+  const shape = shapeOf(tile);
+  return svg("g", { class: "tile" }, facingPath(shape.facing, [shape]), isNumbered && numberOn(shape));
+}
+
+/** Thousands of tiles as four paths, which a browser moves smoothly. */
+export function tileLayer(tiles, isNumbered) {
+  const shapes = tiles.map(shapeOf);
+  const paths = [0, 1, 2, 3].map((facing) => facingPath(facing, shapes.filter((shape) => shape.facing === facing)));
+  return [paths, isNumbered && shapes.map(numberOn)];
+}
+
+export function missingSquare([row, col]) {
+  return svg("rect", { class: "missing", x: col + 0.08, y: row + 0.08, width: 0.84, height: 0.84, rx: 0.42 });
+}
+
+/** A tile is a 2 × 2 box less one square. `down` and `right` are 1 or -1, and point from the middle to the elbow. */
+function shapeOf({ number, squares }) {
+  const [rows, cols] = [squares.map(([row]) => row), squares.map(([, col]) => col)];
+  const [top, left] = [Math.min(...rows), Math.min(...cols)];
+  const [isLow, isRight] = [sum(rows) - 3 * top - 1, sum(cols) - 3 * left - 1];
+  return { number, x: left + 1, y: top + 1, down: 2 * isLow - 1, right: 2 * isRight - 1, facing: 2 * isLow + isRight };
+}
+
+function facingPath(facing, shapes) {
+  return svg("path", { class: `facing facing-${facing}`, d: shapes.map(outline).join("") });
+}
+
+function outline({ x, y, down, right }) {
+  const [far, near] = [1 - INSET, INSET];
+  const corners = [[far, far], [-far, far], [-far, near], [near, near], [near, -far], [far, -far]];
+  return `M${corners.map(([across, along]) => `${x + across * right} ${y + along * down}`).join("L")}z`;
+}
+
+function numberOn({ number, x, y, down, right }) {
+  const size = Math.min(0.42, 2.4 / String(number).length);
+  const isLong = number > 999; // it then needs the whole arm, and not just the elbow
+  return svg("text", { x: isLong ? x : x + right / 2, y: y + down / 2, "font-size": size }, number);
+}

@@ -1,0 +1,39 @@
+// Numbers, sizes and times as people read them.
+
+const ROUGH = new Intl.NumberFormat("en", { notation: "compact", compactDisplay: "long", maximumSignificantDigits: 2 });
+const BYTE_UNITS = ["bytes", "kB", "MB", "GB", "TB", "PB"];
+const TIME_UNITS = [
+  ["years", 365 * 86400],
+  ["days", 86400],
+  ["h", 3600],
+  ["min", 60],
+  ["s", 1],
+  ["ms", 0.001],
+];
+
+/** Exact at any size, given the digits as text. */
+export const whole = (number) => BigInt(number).toLocaleString("en");
+
+export const counted = (number, noun) => `${whole(number)} ${noun}${BigInt(number) === 1n ? "" : "s"}`;
+
+export const roughly = (number) => (number < 1e15 ? ROUGH.format(number) : number.toExponential(1));
+
+export function bytes(size) {
+  const power = Math.min(Math.floor(Math.log10(size || 1) / 3), BYTE_UNITS.length - 1);
+  return `${short(size / 1000 ** power)} ${BYTE_UNITS[power]}`;
+}
+
+export function duration(seconds) {
+  const [name, length] = TIME_UNITS.find(([, length]) => seconds >= length) ?? [];
+  return name ? `${short(seconds / length)} ${name}` : "under 1 ms";
+}
+
+export function moment(timestamp) {
+  const date = new Date(timestamp);
+  const isToday = date.toDateString() === new Date().toDateString();
+  return date.toLocaleString([], { timeStyle: "short", dateStyle: isToday ? undefined : "medium" });
+}
+
+function short(number) {
+  return number.toLocaleString("en", { maximumFractionDigits: number < 10 ? 1 : 0 });
+}

@@ -1,0 +1,76 @@
+// One job: its progress, and then its result.
+
+import { get } from "../api.js";
+import { facts } from "../controls.js";
+import { fill, html } from "../dom.js";
+import { bytes, duration, moment, whole } from "../format.js";
+import { statusHeader } from "../jobs/header.js";
+import { jobSummary } from "../jobs/status.js";
+import { boardViewer } from "../results/board.js";
+import { solutionBrowser } from "../results/solutions.js";
+import { keepFresh } from "../timing.js";
+
+const MOST_SQUARES_LISTED = 12;
+
+export async function jobView({ id, query, signal }) {
+  const first = await get(`/v1/jobs/${id}?wait=0.2`, signal);
+  const details = html("div", { class: "stack" });
+  const header = statusHeader(jobSummary(first), () => refreshNow(), details);
+  const result = html("div", { class: "stack" });
+  const success = new AbortController(); // a succeeded job never changes
+
+  function show(job) {
+    header.update(jobSummary(job));
+    fill(details, job.result?.reason && html("p", {}, job.result.reason), jobFacts(job));
+    if (!job.result) return;
+    success.abort();
+    fill(result, resultView(job, query, signal));
+  }
+
+  show(first);
+  const refreshNow = keepFresh(AbortSignal.any([signal, success.signal]), async (current) => {
+    const job = await get(first.links.self, current);
+    show(job);
+    return !job.done;
+  });
+
+  return [header.element, result];
+}
+
+function resultView(job, query, signal) {
+  const { kind, result } = job;
+  if (kind === "tiling.solve" && result.solvable) return boardViewer(job, signal);
+  if (kind === "queens.solve" && result.solvable) return solutionBrowser(job, 1, 0, signal);
+  if (kind === "queens.enumerate" && result.count) return solutionBrowser(job, result.count, Number(query.get("index")), signal);
+  return null;
+}
+
+function jobFacts(job) {
+  const { spec, progress } = job;
+  const result = job.result ?? {};
+  return facts({
+    Unique: result.unique > 0 && whole(result.unique),
+    "Symmetry classes": classesText(result.classes ?? {}),
+    List: result.complete === false && "Stops at the limit",
+    Method: result.method?.replace("_", " "),
+    Fixed: squaresText(spec.fixed),
+    Blocked: squaresText(spec.blocked),
+    Missing: squaresText(spec.missing),
+    Shards: !job.result && `${whole(progress.shards_done)} of ${whole(progress.shards_total)}`,
+    "CPU time": job.reused ? "None: a stored result" : job.cpu_seconds > 0 && duration(job.cpu_seconds),
+    Stored: result.stored_bytes > 0 && bytes(result.stored_bytes),
+    Submitted: moment(job.created_at),
+    Batch: job.batch_id && html("a", { href: `#/batches/${job.batch_id}` }, "See its jobs"),
+    Id: html("code", {}, job.id),
+  });
+}
+
+function classesText(classes) {
+  const present = Object.entries(classes).filter(([, count]) => count);
+  return present.reverse().map(([size, count]) => `${whole(count)} of size ${size}`).join(", ");
+}
+
+function squaresText(squares = []) {
+  const listed = squares.slice(0, MOST_SQUARES_LISTED).map((square) => `(${square.join(", ")})`);
+  return [...listed, ...(squares.length > listed.length ? ["…"] : [])].join(" ");
+}
