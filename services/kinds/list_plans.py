@@ -51,7 +51,7 @@ def start_of(plan: Plan, shard: int) -> Fraction:
     marks = plan.details["marks"]
     if shard == plan.shards:
         return Fraction(marks[-1][0])
-    after = bisect_right(marks, shard, key=lambda mark: Fraction(mark[1]))
+    after = bisect_right(marks, Fraction(shard), key=lambda mark: Fraction(mark[1]))
     (start, work_before), (stop, work_after) = (map(Fraction, mark) for mark in marks[after - 1 : after + 1])
     return start + (stop - start) * (shard - work_before) / (work_after - work_before)
 

@@ -12,7 +12,7 @@ from services.kinds.kind import Estimate, Json, Kind, Output, Plan, Size, Stored
 from services.kinds.list_plans import estimate_list, plan_list, start_of
 from services.kinds.queens_board import BoardRequest, board_spec
 from services.limits import Limits
-from services.queens.listing import Bytes
+from services.queens.frontier import Bytes
 from services.queens.selection import Selection
 from services.storage.chunk import Chunks
 from services.storage.solution_list import SolutionList, chunks_of
@@ -45,7 +45,7 @@ class QueensEnumerate(Kind[EnumerateRequest, ListProblem]):
     problem_type = ListProblem
     result_type = EnumerateResult
     reader_type = SolutionList
-    examples = ({"n": 8}, {"n": 12, "unique": True})
+    examples = ({"n": 8}, {"n": 8, "unique": True})
 
     def problem(self, request: EnumerateRequest, limits: Limits) -> ListProblem:
         limits.enforce("max_search_n", request.n, "For a list, n", "/n")

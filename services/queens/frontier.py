@@ -30,6 +30,7 @@ from services.queens.lanes import (
 from services.queens.more_lanes import where_less, where_zero
 from services.queens.tree import Tree
 
+Bytes = NDArray[np.uint8]
 Words = NDArray[np.uint32]
 Sizes = NDArray[np.int64]
 Boards = tuple[Lanes, Lanes, Lanes]
@@ -137,8 +138,9 @@ def lowest(squares: Lanes) -> Lanes:
 
 @inlined
 def nth_square(squares: Lanes, ranks: Lanes, highest_rank: int) -> Lanes:
-    for rank in range(highest_rank):
-        squares = squares & (squares + where_less(splat(rank), ranks))
+    for _ in range(highest_rank):
+        passing = where_less(splat(0), ranks)
+        squares, ranks = squares & (squares + passing), ranks + passing
     return lowest(squares)
 
 

@@ -24,6 +24,7 @@ from services.queens.frontier import (
     STACK,
     STRIDE,
     UNTRIED,
+    Bytes,
     Frontier,
     Words,
     free_squares,
@@ -32,10 +33,9 @@ from services.queens.frontier import (
     placed,
 )
 from services.queens.lanes import LANES, load, lowest_bit_index, splat
-from services.queens.more_lanes import bit_indexes, load_bytes, quotients, store_bytes, times
+from services.queens.more_lanes import bit_indexes, load_bytes, quotients, store_bytes, times, whole_vectors
 from services.queens.tree import Tree
 
-Bytes = NDArray[np.uint8]
 Walk = NDArray[np.int64]
 """For each depth: taken columns, both kinds of diagonal, untried squares, and the column being tried."""
 
@@ -77,7 +77,7 @@ class Lister:
         return self.keys[:found]
 
     def _spell(self, layout: Words, keys: Words) -> Bytes:
-        width = len(keys) + -len(keys) % LANES
+        width = whole_vectors(len(keys))
         columns, tails = np.zeros((layout.shape[1], width), np.uint8), np.zeros(width, np.uint32)
         _spell_heads(keys, self.heads, columns, tails)
         _spell_tails(layout, self.head, tails, columns)

@@ -5,10 +5,14 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 
-from services.queens.lanes import ANY_ARRAY, LANES, VECTOR, Builder, lanes, primitive
+from services.queens.lanes import ANY_ARRAY, LANES, VECTOR, WORD, Builder, lanes, primitive
 
 BYTES = ir.VectorType(ir.IntType(8), LANES)
 FLOATS = ir.VectorType(ir.FloatType(), LANES)
+
+
+def whole_vectors(count: int) -> int:
+    return count + -count % LANES
 
 
 @primitive(lanes, ANY_ARRAY, types.intp)
@@ -58,3 +62,12 @@ def bit_indexes(build: Builder, value: Any) -> Any:
     """The position of each lane's only bit, read from its exponent as a float. It is 1 for a lane of zero."""
     exponent = build.ir.lshr(build.ir.bitcast(build.ir.sitofp(value, FLOATS), VECTOR), VECTOR([23] * LANES))
     return build.ir.and_(build.ir.sub(exponent, VECTOR([127] * LANES)), VECTOR([31] * LANES))
+
+
+@primitive(types.void, ANY_ARRAY, types.intp, types.intp, lanes)
+def scatter(build: Builder, array: Any, index: Any, stride: Any, value: Any) -> Any:
+    """Write the lanes as little-endian words, `stride` elements apart."""
+    for lane in range(LANES):
+        build.ir.store(build.ir.extract_element(value, WORD(lane)), build.vector_at(array, index, WORD), align=1)
+        index = build.ir.add(index, stride)
+    return build.context.get_dummy_value()

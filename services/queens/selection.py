@@ -8,7 +8,8 @@ import numpy as np
 
 from services.checkpoint import Checkpoint
 from services.queens.board import Board
-from services.queens.listing import Bytes, Lister
+from services.queens.frontier import Bytes
+from services.queens.listing import Lister
 from services.queens.symmetry import classify
 from services.queens.tree import Tree
 

@@ -20,5 +20,9 @@ def encode(solutions: Solutions) -> Chunk:
     return Chunk(count, Codec.PLAIN_SOLUTIONS, solutions.astype(column_type(n - 1), copy=False).tobytes())
 
 
-def decode(chunk: Chunk, n: int) -> Solutions:
-    return np.frombuffer(chunk.data, column_type(n - 1)).reshape(chunk.entries, n)
+def decode(chunk: Chunk, n: int, mirrored: bool = False) -> Solutions:
+    """If `mirrored`, the mirror images in reverse order. Raises ValueError if the bytes are not of this format."""
+    solutions = np.frombuffer(chunk.data, column_type(n - 1)).reshape(chunk.entries, n)
+    if solutions.max() >= n:
+        raise ValueError("a queen is off the board")
+    return n - 1 - solutions[::-1] if mirrored else solutions
