@@ -1,0 +1,97 @@
+"""Check a board of queens."""
+
+from itertools import islice
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Discriminator, Field, Tag
+
+from api.routing import Routes
+from api.state import limits
+from services.kinds.kind import LARGEST_NUMBER, Base, Json, Size, Strict
+from services.kinds.queens_board import Squares, read_squares
+from services.limits import Limits
+from services.queens.board import Board
+from services.queens.checking.faults import Code, find_faults
+from services.queens.checking.placement import Placement
+from services.queens.checking.reader import read_board
+from services.queens.notations import Notation
+from services.queens.symmetry import SYMMETRIES, Symmetry, classify
+from services.squares import in_base
+
+routes = Routes("Checking")
+
+MOST_FAULTS = 100
+
+Number = Annotated[int, Field(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
+Numbers = Annotated[list[Number | None], Field(fail_fast=True)]
+Lines = Annotated[list[str], Field(fail_fast=True)]
+Lists = Annotated[list[Annotated[list[Number | bool | str | None], Field(fail_fast=True)]], Field(fail_fast=True)]
+
+
+def _form(board: Any) -> str:
+    if isinstance(board, str):
+        return "text"
+    first = board[0] if isinstance(board, list) and board else None
+    return "lines" if isinstance(first, str) else "lists" if isinstance(first, list) else "numbers"
+
+
+class QueensCheckRequest(Strict):
+    board: Annotated[
+        Annotated[Numbers, Tag("numbers")]
+        | Annotated[Lines, Tag("lines")]
+        | Annotated[Lists, Tag("lists")]
+        | Annotated[str, Tag("text")],
+        Discriminator(_form),
+        Field(description="In any notation, as JSON or as text: typed, pasted or read from a file."),
+    ]
+    notation: Notation | None = Field(default=None, description="Needed only where two readings fit.")
+    n: Size | None = Field(default=None, description="Needed only for a list that leaves queens out.")
+    base: Base = 0
+    fixed: Squares = Field(default=[], description="Queens that must be there.")
+    blocked: Squares = Field(default=[], description="Squares that must be empty.")
+
+
+class QueensFault(BaseModel):
+    code: Code
+    squares: list[tuple[int, int]]
+    detail: str
+
+
+class QueensVerdict(BaseModel):
+    valid: bool = Field(description="There is no fault.")
+    complete: bool = Field(description="There are n queens.")
+    faults: list[QueensFault] = Field(description=f"The first {MOST_FAULTS}.")
+    solution: list[int] | None = Field(default=None, description="This and the rest come if both are true.")
+    representative: list[int] | None = None
+    symmetry: Symmetry | None = None
+    class_size: int | None = None
+
+
+@routes.post("/v1/queens/check", reply=QueensVerdict, example={"board": "b4 d3 a2 c1"})
+def check_queens(body: QueensCheckRequest) -> Json:
+    """Check a board of queens, and name its faults."""
+    limits().enforce("max_solve_n", body.n or 0, "n", "/n")
+    queens, base = read_board(body.board, body.notation, body.n, body.base, limits()), body.base
+    fixed = read_squares(body.fixed, queens.n, base, "/fixed")
+    blocked = read_squares(body.blocked, queens.n, base, "/blocked")
+    faults = [
+        {"code": fault.code, "squares": [in_base(at, base) for at in fault.squares], "detail": fault.detail(base)}
+        for fault in islice(find_faults(queens, Board(queens.n, fixed, blocked)), MOST_FAULTS)
+    ]
+    verdict = {"valid": not faults, "complete": queens.is_complete, "faults": faults}
+    return verdict | _classified(queens, base) if queens.is_complete and not faults else verdict
+
+
+def _classified(queens: Placement, base: int) -> Json:
+    solution = queens.solution()
+    [representative], [symmetry], [size] = classify(solution.reshape(1, -1))
+    return {
+        "solution": (solution + base).tolist(),
+        "representative": (representative.astype(int) + base).tolist(),
+        "symmetry": SYMMETRIES[symmetry],
+        "class_size": int(size),
+    }
+
+
+def warm_up() -> None:
+    _classified(read_board([0], None, None, 0, Limits()), 0)

@@ -1,0 +1,1 @@
+"""Reads a board as people write it, and names its faults."""

@@ -1,0 +1,40 @@
+from itertools import combinations
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from services.queens.board import Board, lines_through
+from services.queens.checking.faults import Fault, find_faults
+from services.queens.checking.placement import Placement
+
+SIDE = 6
+squares = st.lists(st.tuples(st.integers(0, SIDE - 1), st.integers(0, SIDE - 1)), unique=True, max_size=9).map(sorted)
+
+
+def faults(queens, fixed=(), blocked=()):
+    rows, cols = np.array(queens, np.int64).reshape(-1, 2).T
+    return list(find_faults(Placement(SIDE, rows, cols), Board(SIDE, tuple(fixed), tuple(blocked))))
+
+
+def naive_attacks(queens):
+    """The pairs that share a line with no queen between them."""
+    for first, second in combinations(queens, 2):
+        for line in set(lines_through(first)).intersection(lines_through(second)):
+            if not any(first < other < second and line in lines_through(other) for other in queens):
+                yield Fault(f"same_{line[0]}", (first, second))
+
+
+@settings(max_examples=300)
+@given(squares, squares, squares)
+def test_faults_match_a_comparison_of_all_pairs(queens, fixed, blocked):
+    expected = [
+        *naive_attacks(queens),
+        *(Fault("absent_fixed_queen", (square,)) for square in fixed if square not in queens),
+        *(Fault("blocked_square", (square,)) for square in blocked if square in queens),
+    ]
+    assert sorted(faults(queens, fixed, blocked)) == sorted(expected)
+
+
+def test_a_square_that_is_listed_twice_is_one_fault():
+    assert faults([(0, 0), (1, 2), (0, 0)]) == [Fault("repeated_square", ((0, 0),))]
