@@ -15,7 +15,11 @@ export async function download(path, name, roughSize = 0) {
   const file = isStreamed ? await window.showSaveFilePicker({ suggestedName: name }) : null;
   const stopper = new AbortController();
   const status = html("span", {}, `Downloading ${name}`);
-  const notice = showNotice({}, status, button("Stop", () => stopper.abort(), { class: "small" }));
+  const notice = showNotice(
+    {},
+    status,
+    button("Stop", () => stopper.abort(), { class: "small" }),
+  );
   try {
     const response = await send(path, { signal: stopper.signal });
     const body = metered(response.body, (size) => (status.textContent = `Downloading ${name}: ${bytes(size)}`));
@@ -51,5 +55,8 @@ async function discardIfEmpty(file) {
 
 function brokenOff(name) {
   const cure = "Try again, or use “bezzel jobs export” for a very large file.";
-  return new Problem({ code: "broken_off", detail: `The download of ${name} broke off, so nothing was saved. ${cure}` });
+  return new Problem({
+    code: "broken_off",
+    detail: `The download of ${name} broke off, so nothing was saved. ${cure}`,
+  });
 }

@@ -18,7 +18,9 @@ export function player({ noun, speed, show, signal }) {
   const counter = html("span", { class: "value", "aria-hidden": "true" });
   const timeline = html("input", { type: "range", min: 0, oninput: () => stopAt(timeline.valueAsNumber) });
   const speeds = { min: 0, max: SPEEDS.length - 1, value: SPEEDS.indexOf(speed) };
-  const element = html("fieldset", { class: "stack" },
+  const element = html(
+    "fieldset",
+    { class: "stack" },
     row(
       toggle,
       button("Back", () => stopAt(position - 1)),
@@ -26,7 +28,12 @@ export function player({ noun, speed, show, signal }) {
       button("End", () => stopAt(length)),
     ),
     field(html("span", { class: "row spread" }, "Timeline", counter), timeline),
-    slider("Speed", speeds, (level) => `${counted(SPEEDS[level], noun)} a second`, (level) => (speed = SPEEDS[level])),
+    slider(
+      "Speed",
+      speeds,
+      (level) => `${counted(SPEEDS[level], noun)} a second`,
+      (level) => (speed = SPEEDS[level]),
+    ),
   );
 
   function seek(wanted) {

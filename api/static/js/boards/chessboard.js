@@ -9,9 +9,15 @@ const SMALLEST_DOT = 1 / 250; // of the board's side
 
 /** `queens` are the user's or the problem's own, and `found` are the solver's. */
 export function chessboard(n, { label, queens = [], found = [], blocked = [] }) {
-  const pieces = n > LARGEST_CHEQUERED
-    ? [dots(n, found, "found"), dots(n, queens, "")]
-    : [chequers(n), blocked.map(cross), found.map((square) => queen(square, "found")), queens.map((square) => queen(square))];
+  const pieces =
+    n > LARGEST_CHEQUERED
+      ? [dots(n, found, "found"), dots(n, queens, "")]
+      : [
+          chequers(n),
+          blocked.map(cross),
+          found.map((square) => queen(square, "found")),
+          queens.map((square) => queen(square)),
+        ];
   return frame(n, label, pieces);
 }
 
@@ -34,12 +40,27 @@ export function annotatedChessboard(n, { label, queens, found = [], blocked = []
 
 /** Puts rank numbers and file letters around a board. */
 export function withCoordinates(n, board) {
-  const edge = (name, text) => html("div", { class: name, "aria-hidden": "true" }, range(n).map((at) => html("span", {}, text(at))));
-  return html("div", { class: "coordinates" }, edge("ranks", (row) => n - row), board, edge("files", fileName));
+  const edge = (name, text) =>
+    html(
+      "div",
+      { class: name, "aria-hidden": "true" },
+      range(n).map((at) => html("span", {}, text(at))),
+    );
+  return html(
+    "div",
+    { class: "coordinates" },
+    edge("ranks", (row) => n - row),
+    board,
+    edge("files", fileName),
+  );
 }
 
 function frame(n, label, children) {
-  return svg("svg", { class: "board chessboard", viewBox: `0 0 ${n} ${n}`, role: "img", "aria-label": label }, children);
+  return svg(
+    "svg",
+    { class: "board chessboard", viewBox: `0 0 ${n} ${n}`, role: "img", "aria-label": label },
+    children,
+  );
 }
 
 function chequers(n) {
@@ -48,7 +69,14 @@ function chequers(n) {
 }
 
 function queen([row, col], look = "") {
-  return svg("use", { href: "#queen", class: `queen ${look}`, x: col + 0.04, y: row + 0.03, width: 0.92, height: 0.92 });
+  return svg("use", {
+    href: "#queen",
+    class: `queen ${look}`,
+    x: col + 0.04,
+    y: row + 0.03,
+    width: 0.92,
+    height: 0.92,
+  });
 }
 
 function dots(n, squares, look) {

@@ -8,9 +8,20 @@ export const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1],
 
 export function pressableBoard(rows, cols, label, onPress) {
   const buttons = range(rows).map((row) => range(cols).map((col) => squareButton([row, col])));
-  const lines = buttons.map((line) => html("div", { role: "row" }, line.map((button) => html("div", { role: "gridcell" }, button))));
+  const lines = buttons.map((line) =>
+    html(
+      "div",
+      { role: "row" },
+      line.map((button) => html("div", { role: "gridcell" }, button)),
+    ),
+  );
   const picture = html("div");
-  const element = html("div", { class: "pressable" }, picture, html("div", { role: "grid", "aria-label": label }, lines));
+  const element = html(
+    "div",
+    { class: "pressable" },
+    picture,
+    html("div", { role: "grid", "aria-label": label }, lines),
+  );
   let tabStop = buttons[0][0];
   tabStop.tabIndex = 0;
   element.style.setProperty("--shape", cols / rows);

@@ -8,7 +8,8 @@ export const includes = (squares, square) => squares.some((other) => sameSquare(
 
 export const without = (squares, square) => squares.filter((other) => !sameSquare(square, other));
 
-export const toggled = (squares, square) => (includes(squares, square) ? without(squares, square) : [...squares, square]);
+export const toggled = (squares, square) =>
+  includes(squares, square) ? without(squares, square) : [...squares, square];
 
 export const allSquares = (rows, cols) => range(rows).flatMap((row) => range(cols).map((col) => [row, col]));
 
@@ -30,5 +31,10 @@ export const isAttacked = (square, queens) => queens.some((queen) => attacks(que
 
 /** Each pair of queens that attack each other. */
 export function conflicts(queens) {
-  return queens.flatMap((queen, at) => queens.slice(at + 1).filter((other) => attacks(queen, other)).map((other) => [queen, other]));
+  return queens.flatMap((queen, at) =>
+    queens
+      .slice(at + 1)
+      .filter((other) => attacks(queen, other))
+      .map((other) => [queen, other]),
+  );
 }

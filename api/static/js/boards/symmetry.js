@@ -5,8 +5,8 @@ export const SYMMETRIES = {
   rotate90: { caption: "Turned 90°", move: (row, col, last) => [col, last - row] },
   rotate180: { caption: "Turned 180°", move: (row, col, last) => [last - row, last - col] },
   rotate270: { caption: "Turned 270°", move: (row, col, last) => [last - col, row] },
-  mirror_left_right: { caption: "Mirrored left to right", move: (row, col, last) => [row, last - col] },
-  mirror_top_bottom: { caption: "Mirrored top to bottom", move: (row, col, last) => [last - row, col] },
+  mirror_left_right: { caption: "Left–right mirror", move: (row, col, last) => [row, last - col] },
+  mirror_top_bottom: { caption: "Top–bottom mirror", move: (row, col, last) => [last - row, col] },
   transpose: { caption: "Transposed", move: (row, col) => [col, row] },
   antitranspose: { caption: "Antitransposed", move: (row, col, last) => [last - col, last - row] },
 };

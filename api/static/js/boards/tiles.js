@@ -4,6 +4,7 @@ import { svg } from "../dom.js";
 import { sum } from "../numbers.js";
 
 const INSET = 0.14; // the outline's stroke fills most of it back in, with round corners
+const FONT_SIZE = 20;
 
 /** The whole tiles in a window of tile numbers, with squares counted from the window's corner. */
 export function tilesIn(cells) {
@@ -25,12 +26,21 @@ export function tileShape(tile, isNumbered) {
 /** Thousands of tiles as four paths, which a browser moves smoothly. */
 export function tileLayer(tiles, isNumbered) {
   const shapes = tiles.map(shapeOf);
-  const paths = [0, 1, 2, 3].map((facing) => facingPath(facing, shapes.filter((shape) => shape.facing === facing)));
+  const paths = [0, 1, 2, 3].map((facing) =>
+    facingPath(
+      facing,
+      shapes.filter((shape) => shape.facing === facing),
+    ),
+  );
   return [paths, isNumbered && shapes.map(numberOn)];
 }
 
-export function missingSquare([row, col]) {
-  return svg("rect", { class: "missing", x: col + 0.08, y: row + 0.08, width: 0.84, height: 0.84, rx: 0.42 });
+export const bareSquare = (square) => inSquare(square, { class: "bare", rx: 0.08 });
+
+export const missingSquare = (square) => inSquare(square, { class: "missing", rx: 0.44 });
+
+function inSquare([row, col], attributes) {
+  return svg("rect", { x: col + 0.06, y: row + 0.06, width: 0.88, height: 0.88, ...attributes });
 }
 
 /** A tile is a 2 × 2 box less one square. `down` and `right` are 1 or -1, and point from the middle to the elbow. */
@@ -47,12 +57,21 @@ function facingPath(facing, shapes) {
 
 function outline({ x, y, down, right }) {
   const [far, near] = [1 - INSET, INSET];
-  const corners = [[far, far], [-far, far], [-far, near], [near, near], [near, -far], [far, -far]];
+  const corners = [
+    [far, far],
+    [-far, far],
+    [-far, near],
+    [near, near],
+    [near, -far],
+    [far, -far],
+  ];
   return `M${corners.map(([across, along]) => `${x + across * right} ${y + along * down}`).join("L")}z`;
 }
 
+/** Text is set large and scaled down, as browsers round the metrics of tiny fonts. */
 function numberOn({ number, x, y, down, right }) {
-  const size = Math.min(0.42, 2.4 / String(number).length);
+  const size = Math.min(0.4, 2.4 / String(number).length);
   const isLong = number > 999; // it then needs the whole arm, and not just the elbow
-  return svg("text", { x: isLong ? x : x + right / 2, y: y + down / 2, "font-size": size }, number);
+  const transform = `translate(${isLong ? x : x + right / 2} ${y + down / 2}) scale(${size / FONT_SIZE})`;
+  return svg("text", { transform, "font-size": FONT_SIZE }, number);
 }

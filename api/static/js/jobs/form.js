@@ -10,13 +10,20 @@ import { readRequests } from "./requests.js";
 import { KINDS } from "./wording.js";
 
 const TYPING_PAUSE_MS = 200;
-const METHODS = { auto: "Automatic", backtracking: "Backtracking", construction: "Construction", local_search: "Local search" };
+const METHODS = {
+  auto: "Automatic",
+  backtracking: "Backtracking",
+  construction: "Construction",
+  local_search: "Local search",
+};
 
 export function jobForm(signal) {
   const nextSignal = latestOnly(signal);
   const shownEstimate = html("div", { class: "stack", role: "status", "aria-label": "Estimate" });
   const submitButton = html("button", { class: "primary" }, "Submit");
-  const form = html("form", { class: "card stack", autocomplete: "off", oninput: review, onsubmit: submit },
+  const form = html(
+    "form",
+    { class: "card stack", autocomplete: "off", oninput: review, onsubmit: submit },
     html("h2", {}, "New job"),
     fields(),
     html("div", { class: "estimate" }, html("h3", {}, "Estimate"), shownEstimate),
@@ -82,27 +89,38 @@ function fields() {
   const number = { inputmode: "numeric" };
   return [
     field("Kind", select(KINDS, { name: "kind" })),
-    onlyFor("queens.",
+    onlyFor(
+      "queens.",
       field("Board size", text("n", { value: 8 }), hint("A range like 4..16 makes a batch.")),
       pair(
         field("Fixed queens", text("fixed", { placeholder: "like b4 d5" })),
         field("Blocked squares", text("blocked", { placeholder: "like a1 h8" })),
       ),
     ),
-    onlyFor("queens.enumerate",
+    onlyFor(
+      "queens.enumerate",
       field("Only the first", text("limit", { ...number, placeholder: "all" })),
       checkbox("One of each symmetry class", { name: "unique" }),
     ),
-    onlyFor("queens.solve",
-      pair(field("Method", select(METHODS, { name: "method" })), field("Seed", text("seed", { ...number, placeholder: 0 }))),
+    onlyFor(
+      "queens.solve",
+      pair(
+        field("Method", select(METHODS, { name: "method" })),
+        field("Seed", text("seed", { ...number, placeholder: 0 })),
+      ),
     ),
-    onlyFor("tiling.",
+    onlyFor(
+      "tiling.",
       field("Board size", text("size", { value: 8 }), hint("Or 100x250. A range like 2..12 makes a batch.")),
       field("Missing squares", text("missing", { value: "0,1" }), hint("Each is row,column. Leave it empty for none.")),
     ),
-    html("details", {},
+    html(
+      "details",
+      {},
       html("summary", {}, "Label and options"),
-      html("div", { class: "stack" },
+      html(
+        "div",
+        { class: "stack" },
         field("Label", text("label", { maxlength: 200 })),
         pair(
           field("Time limit, seconds", text("timeout_seconds", { inputmode: "decimal" })),

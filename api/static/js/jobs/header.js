@@ -1,15 +1,16 @@
 // The top of a job's or a batch's own page.
 
-import { card } from "../controls.js";
+import { card, row } from "../controls.js";
 import { html, setText } from "../dom.js";
 import { statusParts } from "./status.js";
 
 export function statusHeader(summary, onChanged, ...details) {
   const parts = statusParts({ onChanged, onDeleted: () => location.replace("#/jobs") });
   const title = html("h1");
-  const name = html("div", { class: "name" }, title, summary.label && html("bdi", { class: "label" }, summary.label));
+  const label = html("p", { class: "label", dir: "auto" });
+  const name = html("div", { class: "name" }, row(title, parts.badge), label);
   const element = card(
-    html("div", { class: "row spread" }, html("div", { class: "row" }, name, parts.badge), parts.actions),
+    html("div", { class: "row spread" }, name, parts.actions),
     html("div", { class: "headline" }, parts.outcome, parts.bar),
     details,
   );
@@ -17,6 +18,7 @@ export function statusHeader(summary, onChanged, ...details) {
 
   function update(latest) {
     setText(title, latest.title);
+    setText(label, latest.label ?? "");
     parts.update(latest);
   }
 

@@ -41,7 +41,8 @@ function readSides(text, name, examples) {
   const count = last - first + 1;
   if (!first) refuse(name, `Write the size as a number like ${examples}, or a range like 4..12.`);
   if (count < 1) refuse(name, `A range goes upwards, like ${last}..${first}.`);
-  if (count > LONGEST_RANGE) refuse(name, `A range holds at most ${LONGEST_RANGE} sizes. For more, use “bezzel batch”.`);
+  if (count > LONGEST_RANGE)
+    refuse(name, `A range holds at most ${LONGEST_RANGE} sizes. For more, use “bezzel batch”.`);
   return range(count).map((step) => Number(first) + step);
 }
 

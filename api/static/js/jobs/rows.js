@@ -25,7 +25,9 @@ export function jobRows(onChanged) {
 function jobRow({ href, label, createdAt }, onChanged) {
   const parts = statusParts({ onChanged, onDeleted: onChanged });
   const link = html("a", { href });
-  const element = html("li", {},
+  const element = html(
+    "li",
+    {},
     html("div", { class: "name" }, link, label && html("bdi", { class: "label" }, label)),
     html("div", { class: "row state" }, html("time", { datetime: createdAt }, moment(createdAt)), parts.badge),
     html("div", {}, parts.outcome, parts.bar),

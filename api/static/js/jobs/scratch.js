@@ -16,7 +16,8 @@ export async function scratchJob(request, { signal, onProgress, read = (job) => 
       job = await get(`${job.links.self}?wait=0.5`, signal);
       if (!job.done) onProgress(job);
     }
-    if (job.state !== "succeeded") throw new Problem(job.error ?? { code: job.state, detail: "The job was cancelled." });
+    if (job.state !== "succeeded")
+      throw new Problem(job.error ?? { code: job.state, detail: "The job was cancelled." });
     return await read(job);
   } finally {
     remove(job.links.self).catch(() => {}); // at worst it stays in the list

@@ -28,7 +28,9 @@ export function problemText({ kind, spec }) {
     ...conditions.map((name) => `${whole(spec[name].length)} ${name}`),
     spec.unique && "unique",
     spec.limit && `first ${whole(spec.limit)}`,
-  ].filter(Boolean).join(", ");
+  ]
+    .filter(Boolean)
+    .join(", ");
 }
 
 /** `count_text` keeps the digits that a JavaScript number loses past 2^53. */

@@ -37,7 +37,11 @@ export function boardViewer(job, signal) {
   const moving = card(
     html("div", { class: "row locator" }, map.element, whereabouts),
     muted("Drag the board, use the arrow keys, or click the map."),
-    row(button("Zoom in", () => pane.zoom(2)), button("Zoom out", () => pane.zoom(0.5)), hole && button("Find the gap", () => goTo(hole))),
+    row(
+      button("Zoom in", () => pane.zoom(2)),
+      button("Zoom out", () => pane.zoom(0.5)),
+      hole && button("Missing square", () => goTo(hole)),
+    ),
     squareForm(job, goTo),
   );
   const files = card(
@@ -48,24 +52,43 @@ export function boardViewer(job, signal) {
 }
 
 function squareForm({ spec, base }, goTo) {
-  const inputs = [spec.rows, spec.cols].map((length) => html("input", { type: "number", required: true, min: base, max: length - 1 + base }));
+  const inputs = [spec.rows, spec.cols].map((length) =>
+    html("input", { type: "number", required: true, min: base, max: length - 1 + base }),
+  );
   function onsubmit(event) {
     event.preventDefault();
     goTo(inputs.map((input) => input.valueAsNumber - base));
   }
-  return html("form", { class: "row ends", onsubmit }, field("Row", inputs[0]), field("Column", inputs[1]), html("button", {}, "Go"));
+  return html(
+    "form",
+    { class: "row ends", onsubmit },
+    field("Row", inputs[0]),
+    field("Column", inputs[1]),
+    html("button", {}, "Go"),
+  );
 }
 
 /** The whole board in small. A very thin one is drawn thicker, so that it can be seen and clicked. */
 function overview(rows, cols, hole, onChosen) {
-  const [height, width] = [rows, cols].map((length) => Math.max(THINNEST_MAP, (MAP_SIDE * length) / Math.max(rows, cols)));
+  const [height, width] = [rows, cols].map((length) =>
+    Math.max(THINNEST_MAP, (MAP_SIDE * length) / Math.max(rows, cols)),
+  );
   const marker = svg("rect", { class: "marker" });
-  const gap = hole && svg("circle", { cx: ((hole[1] + 0.5) / cols) * width, cy: ((hole[0] + 0.5) / rows) * height, r: 1.5 });
-  const element = svg("svg", { class: "overview", width, height, role: "img", "aria-label": "Map of the whole board", onclick }, marker, gap);
+  const gap =
+    hole && svg("circle", { cx: ((hole[1] + 0.5) / cols) * width, cy: ((hole[0] + 0.5) / rows) * height, r: 1.5 });
+  const element = svg(
+    "svg",
+    { class: "overview", width, height, role: "img", "aria-label": "Map of the whole board", onclick },
+    marker,
+    gap,
+  );
 
   function onclick({ clientX, clientY }) {
     const box = element.getBoundingClientRect();
-    onChosen([Math.round(((clientY - box.top) / box.height) * rows), Math.round(((clientX - box.left) / box.width) * cols)]);
+    onChosen([
+      Math.round(((clientY - box.top) / box.height) * rows),
+      Math.round(((clientX - box.left) / box.width) * cols),
+    ]);
   }
 
   function mark(shown) {

@@ -12,6 +12,13 @@ export function fileButtons(title, extensions, describe) {
     const { path, query = "", name, numbers = 0 } = describe();
     return download(`${path}.${extension}${query}`, `${name}.${extension}`, numbers * BYTES_A_NUMBER);
   };
-  const buttons = extensions.map((extension) => button(extension.toUpperCase(), () => save(extension), { class: "small" }));
-  return html("div", { class: "field", role: "group", "aria-label": title }, title, html("div", { class: "row" }, buttons));
+  const buttons = extensions.map((extension) =>
+    button(extension.toUpperCase(), () => save(extension), { class: "small" }),
+  );
+  return html(
+    "div",
+    { class: "field", role: "group", "aria-label": title },
+    title,
+    html("div", { class: "row" }, buttons),
+  );
 }

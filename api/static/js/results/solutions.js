@@ -6,7 +6,7 @@ import { fromBase, includes, queensOf } from "../boards/squares.js";
 import { symmetryClass } from "../boards/symmetry.js";
 import { button, card, field, muted, row } from "../controls.js";
 import { fill, html } from "../dom.js";
-import { whole } from "../format.js";
+import { counted, whole } from "../format.js";
 import { report } from "../notices.js";
 import { clamp } from "../numbers.js";
 import { latestOnly } from "../timing.js";
@@ -19,8 +19,11 @@ const MOST_COLUMNS_LISTED = 40;
 export function solutionBrowser(job, total, firstIndex, signal) {
   const { n } = job.spec;
   const path = `${job.links.self}/solutions`;
-  const listFiles = fileButtons(total > 1 ? "Download the list" : "Download the columns", ["csv", "ndjson", "npy", "parquet"],
-    () => ({ path, name: `queens-${n}`, numbers: total * n }));
+  const listFiles = fileButtons(
+    total > 1 ? "Download the list" : "Download the columns",
+    ["csv", "ndjson", "npy", "parquet"],
+    () => ({ path, name: `queens-${n}`, numbers: total * n }),
+  );
   if (n > LARGEST_DRAWN) return card(muted("This board is too large to draw."), listFiles);
 
   const nextSignal = latestOnly(signal);
@@ -40,7 +43,10 @@ export function solutionBrowser(job, total, firstIndex, signal) {
   }
 
   async function show(current) {
-    const [record] = await Promise.all([get(`${path}/${index}?base=0`, current), total > 1 && neighbours.update(index, current)]);
+    const [record] = await Promise.all([
+      get(`${path}/${index}?base=0`, current),
+      total > 1 && neighbours.update(index, current),
+    ]);
     fill(stage, solutionBoard(job, record.solution, `Solution ${index}`));
     fill(columns, columnsText(record.solution, job.base));
     fill(members, classPanel(record, job.base));
@@ -49,9 +55,16 @@ export function solutionBrowser(job, total, firstIndex, signal) {
 
   go(firstIndex);
   return [
-    html("div", { class: "showcase" },
+    html(
+      "div",
+      { class: "showcase" },
       card(stage, columns, total > 1 && navigation.element),
-      html("div", { class: "stack" }, card(members), card(html("div", { class: "row spread" }, pictureFiles, listFiles))),
+      html(
+        "div",
+        { class: "stack" },
+        card(members),
+        card(html("div", { class: "row spread" }, pictureFiles, listFiles)),
+      ),
     ),
     total > 1 && neighbours.element,
   ];
@@ -60,9 +73,15 @@ export function solutionBrowser(job, total, firstIndex, signal) {
 function indexControls(total, go) {
   let index = 0;
   const input = html("input", { type: "number", min: 0, max: total - 1, onchange: () => go(input.valueAsNumber) });
-  const element = html("div", { class: "row ends" },
+  const element = html(
+    "div",
+    { class: "row ends" },
     field(`Index, 0 to ${whole(total - 1)}`, input),
-    row(button("Previous", () => go(index - 1)), button("Next", () => go(index + 1)), button("Random", () => go(Math.random() * total))),
+    row(
+      button("Previous", () => go(index - 1)),
+      button("Next", () => go(index + 1)),
+      button("Random", () => go(Math.random() * total)),
+    ),
   );
   return { element, update: (shown) => (input.value = index = shown) };
 }
@@ -77,7 +96,10 @@ function gallery(job, total, go) {
     const { solutions } = await get(`${job.links.self}/solutions?base=0&offset=${wanted}&limit=${PAGE_SIZE}`, signal);
     offset = wanted;
     title.textContent = `Solutions ${whole(offset)} to ${whole(offset + solutions.length - 1)}`;
-    fill(boards, solutions.map((solution, at) => thumbnail(solution, offset + at)));
+    fill(
+      boards,
+      solutions.map((solution, at) => thumbnail(solution, offset + at)),
+    );
   }
 
   function thumbnail(solution, index) {
@@ -109,13 +131,18 @@ function solutionBoard({ spec, base }, solution, label) {
 
 function classPanel({ representative, symmetry: own, class_size: size }, base) {
   const figures = symmetryClass(representative).map(({ symmetry, caption, solution }) =>
-    html("figure", { class: "thumbnail", "aria-current": symmetry === own && "true" },
+    html(
+      "figure",
+      { class: "thumbnail", "aria-current": symmetry === own && "true" },
       chessboard(solution.length, { label: columnsText(solution, base), queens: queensOf(solution) }),
       html("figcaption", {}, caption),
     ),
   );
-  const explanation = `Turning clockwise and mirroring give ${size} ${size > 1 ? "different boards" : "board"}. The framed one is this solution.`;
-  return [html("div", {}, html("h2", {}, "Symmetry class"), muted(explanation)), html("div", { class: "symmetries" }, figures)];
+  const explanation = `${counted(size, "board")} by clockwise turns and mirrors. This solution is framed.`;
+  return [
+    html("div", {}, html("h2", {}, "Symmetry class"), muted(explanation)),
+    html("div", { class: "symmetries" }, figures),
+  ];
 }
 
 function columnsText(solution, base) {

@@ -22,14 +22,23 @@ export function boardWindow(job, signal, onMoved) {
   const label = "Tiled board. Arrow keys pan, and plus and minus zoom.";
   const picture = svg("svg", { class: "board tiling", role: "img", "aria-label": "Window on the tiling" });
   const events = { onkeydown, onpointerdown, onpointermove };
-  const element = html("div", { class: "window", tabindex: 0, role: "application", "aria-label": label, ...events }, picture);
+  const element = html(
+    "div",
+    { class: "window", tabindex: 0, role: "application", "aria-label": label, ...events },
+    picture,
+  );
   let side = Math.min(FIRST_SIDE, Math.max(rows, cols));
   let view, drawn, grip;
   let isLoading = false;
 
   function centreOn([row, col]) {
     const [height, width] = [Math.min(side, rows), Math.min(side, cols)];
-    view = { top: clamp(row - height / 2, 0, rows - height), left: clamp(col - width / 2, 0, cols - width), height, width };
+    view = {
+      top: clamp(row - height / 2, 0, rows - height),
+      left: clamp(col - width / 2, 0, cols - width),
+      height,
+      width,
+    };
     element.style.setProperty("--shape", width / height);
     element.classList.toggle("pannable", height < rows || width < cols);
     aim();
@@ -61,7 +70,8 @@ export function boardWindow(job, signal, onMoved) {
     if (isLoading) return;
     isLoading = true;
     try {
-      while (!isDrawn()) draw(await get(withQuery(`${job.links.self}/board`, { base: 0, ...around(side * MARGIN) }), signal));
+      while (!isDrawn())
+        draw(await get(withQuery(`${job.links.self}/board`, { base: 0, ...around(side * MARGIN) }), signal));
     } finally {
       isLoading = false;
     }
@@ -110,6 +120,7 @@ export function boardWindow(job, signal, onMoved) {
 }
 
 function contains(outer, inner) {
-  const spans = (start, length) => outer[start] <= inner[start] && inner[start] + inner[length] <= outer[start] + outer[length];
+  const spans = (start, length) =>
+    outer[start] <= inner[start] && inner[start] + inner[length] <= outer[start] + outer[length];
   return spans("top", "height") && spans("left", "width");
 }

@@ -34,8 +34,18 @@ export function backtrackingView({ signal }) {
     const mark = step && { [step.action === "place" ? "last" : "removed"]: step.square };
     const isOver = position > 0 && position === steps.length;
     const takenBack = (position - queens.length) / 2;
-    fill(stage, withCoordinates(n, annotatedChessboard(n, { label: `${queens.length} of ${n} queens`, queens, ...mark })));
-    fill(tally, facts({ Placed: whole(position - takenBack), "Taken back": whole(takenBack), "On the board": whole(queens.length) }));
+    fill(
+      stage,
+      withCoordinates(n, annotatedChessboard(n, { label: `${queens.length} of ${n} queens`, queens, ...mark })),
+    );
+    fill(
+      tally,
+      facts({
+        Placed: whole(position - takenBack),
+        "Taken back": whole(takenBack),
+        "On the board": whole(queens.length),
+      }),
+    );
     if (!isOver) say(stepText(step, n));
     else if (queens.length === n) say(`Solved! All ${n} queens are safe.`, "good");
     else say(`Every way fails: ${n} × ${n} has no solution.`, "bad");
@@ -48,7 +58,15 @@ export function backtrackingView({ signal }) {
     "Row by row, take the first safe square. When a row has none left, go back and move the queen above.",
     stage,
     card(status, playback.element),
-    card(slider("Board size", SIDES, (n) => `${n} × ${n}`, (n) => load(n).catch(report)), tally),
+    card(
+      slider(
+        "Board size",
+        SIDES,
+        (n) => `${n} × ${n}`,
+        (n) => load(n).catch(report),
+      ),
+      tally,
+    ),
   );
 }
 

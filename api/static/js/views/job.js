@@ -41,7 +41,8 @@ function resultView(job, query, signal) {
   const { kind, result } = job;
   if (kind === "tiling.solve" && result.solvable) return boardViewer(job, signal);
   if (kind === "queens.solve" && result.solvable) return solutionBrowser(job, 1, 0, signal);
-  if (kind === "queens.enumerate" && result.count) return solutionBrowser(job, result.count, Number(query.get("index")), signal);
+  if (kind === "queens.enumerate" && result.count)
+    return solutionBrowser(job, result.count, Number(query.get("index")), signal);
   return null;
 }
 
@@ -67,7 +68,10 @@ function jobFacts(job) {
 
 function classesText(classes) {
   const present = Object.entries(classes).filter(([, count]) => count);
-  return present.reverse().map(([size, count]) => `${whole(count)} of size ${size}`).join(", ");
+  return present
+    .reverse()
+    .map(([size, count]) => `${whole(count)} of size ${size}`)
+    .join(", ");
 }
 
 function squaresText(squares = []) {

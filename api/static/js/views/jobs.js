@@ -17,7 +17,11 @@ const FIRST_PAGE = `/v1/jobs?limit=${PAGE_SIZE}`;
 export function jobsView({ signal }) {
   const filter = select({ "": "All states", ...STATES }, { "aria-label": "Show", onchange: applyFilter });
   const rows = jobRows(() => refreshNow());
-  const pages = jobPages(FIRST_PAGE, () => refreshNow(), (page) => (filter.value ? page.next : pastLastBatch(page, signal)));
+  const pages = jobPages(
+    FIRST_PAGE,
+    () => refreshNow(),
+    (page) => (filter.value ? page.next : pastLastBatch(page, signal)),
+  );
   const empty = muted("No jobs here yet.");
   empty.hidden = true;
 
@@ -34,8 +38,18 @@ export function jobsView({ signal }) {
     pages.restartAt(filter.value ? withQuery(FIRST_PAGE, { state: filter.value }) : FIRST_PAGE);
   }
 
-  const list = card(html("div", { class: "row spread" }, html("h2", {}, "Your jobs"), filter), rows.element, empty, pages.element);
-  const heading = html("div", {}, html("h1", {}, "Jobs"), muted("They run on the service, so you can close this page and come back."));
+  const list = card(
+    html("div", { class: "row spread" }, html("h2", {}, "Your jobs"), filter),
+    rows.element,
+    empty,
+    pages.element,
+  );
+  const heading = html(
+    "div",
+    {},
+    html("h1", {}, "Jobs"),
+    muted("They run on the service, so you can close this page and come back."),
+  );
   return [heading, html("div", { class: "desk" }, jobForm(signal), list)];
 }
 
@@ -44,7 +58,9 @@ async function foldedIntoBatches(jobs, signal) {
   const groups = Map.groupBy(jobs, (job) => job.batch_id ?? job.id);
   const summaries = [...groups.values()].map(async (members) => {
     const [first] = members;
-    return first.batch_id ? batchSummary(await get(`/v1/batches/${first.batch_id}`, signal), members) : jobSummary(first);
+    return first.batch_id
+      ? batchSummary(await get(`/v1/batches/${first.batch_id}`, signal), members)
+      : jobSummary(first);
   });
   return Promise.all(summaries.map((summary) => summary.catch(unlessDeleted))).then((found) => found.filter(Boolean));
 }

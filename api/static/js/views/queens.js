@@ -2,7 +2,16 @@
 
 import { annotatedChessboard, withCoordinates } from "../boards/chessboard.js";
 import { pressableBoard } from "../boards/pressable.js";
-import { allSquares, conflicts, includes, isAttacked, queensOf, squareName, toggled, without } from "../boards/squares.js";
+import {
+  allSquares,
+  conflicts,
+  includes,
+  isAttacked,
+  queensOf,
+  squareName,
+  toggled,
+  without,
+} from "../boards/squares.js";
 import { button, card, checkbox, row, slider, verdict, workbench } from "../controls.js";
 import { fill, html } from "../dom.js";
 import { counted } from "../format.js";
@@ -20,7 +29,7 @@ export function queensView({ signal }) {
   const nextSignal = latestOnly(signal);
   const stage = html("div");
   const { element: status, say } = verdict();
-  const blocking = checkbox("Clicks block squares instead");
+  const blocking = checkbox("Block squares instead of placing queens");
   const position = () => positions.at(-1);
   let board;
 
@@ -70,7 +79,8 @@ export function queensView({ signal }) {
   }
 
   async function ask(kind) {
-    return (await scratchJob(request(kind), { signal: nextSignal(), onProgress: (job) => say(progressText(job)) })).result;
+    return (await scratchJob(request(kind), { signal: nextSignal(), onProgress: (job) => say(progressText(job)) }))
+      .result;
   }
 
   async function complete() {
@@ -93,7 +103,9 @@ export function queensView({ signal }) {
     stage,
     card(
       status,
-      html("div", { class: "stack tight" },
+      html(
+        "div",
+        { class: "stack tight" },
         button("Complete this board", complete, { class: "primary" }),
         button("Count the completions", count),
         button("Browse the completions", () => openAsJob(request("queens.enumerate"))),
@@ -102,9 +114,16 @@ export function queensView({ signal }) {
     card(
       slider("Board size", { ...SIDES, value: position().n }, (n) => `${n} × ${n}`, resize),
       blocking,
-      row(button("Undo", undo), button("Clear", () => move({ queens: [], blocked: [] }))),
+      row(
+        button("Undo", undo),
+        button("Clear", () => move({ queens: [], blocked: [] })),
+      ),
     ),
-    html("ul", { class: "legend" }, Object.entries(LEGEND).map(([name, text]) => html("li", { "data-mark": name }, text))),
+    html(
+      "ul",
+      { class: "legend" },
+      Object.entries(LEGEND).map(([name, text]) => html("li", { "data-mark": name }, text)),
+    ),
   );
 }
 
@@ -114,7 +133,10 @@ function positionVerdict({ n, queens, blocked }) {
   if (queens.length === n) return [`Solved! All ${n} queens are safe.`, "good"];
   const taken = [...queens, ...blocked];
   const safe = allSquares(n, n).filter((square) => !includes(taken, square) && !isAttacked(square, queens));
-  return [`${queens.length} of ${n} queens placed, ${counted(safe.length, "safe square")} left.`, safe.length ? "" : "bad"];
+  return [
+    `${queens.length} of ${n} queens placed, ${counted(safe.length, "safe square")} left.`,
+    safe.length ? "" : "bad",
+  ];
 }
 
 function conflictText(pairs, n) {

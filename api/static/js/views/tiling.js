@@ -2,15 +2,14 @@
 
 import { get } from "../api.js";
 import { pressableBoard } from "../boards/pressable.js";
-import { includes, toggled } from "../boards/squares.js";
-import { missingSquare, tileShape } from "../boards/tiles.js";
+import { allSquares, includes, toggled } from "../boards/squares.js";
+import { bareSquare, missingSquare, tileShape } from "../boards/tiles.js";
 import { button, card, checkbox, row, slider, verdict, workbench } from "../controls.js";
 import { fill, html, svg } from "../dom.js";
 import { counted } from "../format.js";
 import { openAsJob, scratchJob } from "../jobs/scratch.js";
 import { progressText } from "../jobs/wording.js";
 import { clearProblems, report } from "../notices.js";
-import { range } from "../numbers.js";
 import { player } from "../player.js";
 import { latestOnly } from "../timing.js";
 
@@ -77,7 +76,10 @@ export function tilingView({ signal }) {
 
   async function ask(kind, current, read) {
     try {
-      return await scratchJob({ kind, ...problem }, { signal: current, onProgress: (job) => say(progressText(job)), read });
+      return await scratchJob(
+        { kind, ...problem },
+        { signal: current, onProgress: (job) => say(progressText(job)), read },
+      );
     } catch (error) {
       if (!current.aborted) say(INVITATION);
       throw error;
@@ -93,25 +95,31 @@ export function tilingView({ signal }) {
   resize({});
   return workbench(
     "Tile the board",
-    "Remove any square, and watch L-shaped tiles cover the rest. Some boards cannot be covered, and you will hear why.",
+    "Remove any square, and watch L-shaped tiles cover the rest. If they cannot, the page says why.",
     stage,
     card(status, playback.element),
     card(
-      html("div", { class: "pair" },
+      html(
+        "div",
+        { class: "pair" },
         slider("Rows", { ...SIDES, value: problem.rows }, String, (rows) => resize({ rows })),
         slider("Columns", { ...SIDES, value: problem.cols }, String, (cols) => resize({ cols })),
       ),
       several,
-      row(button("Count the tilings", count), button("Keep as a job", () => openAsJob({ kind: "tiling.solve", ...problem }))),
+      row(
+        button("Count the tilings", count),
+        button("Keep as a job", () => openAsJob({ kind: "tiling.solve", ...problem })),
+      ),
     ),
     button("Pan across a 4,096 × 4,096 board", () => openAsJob(HUGE_BOARD)),
   );
 }
 
 function bareBoard({ rows, cols, missing }, laid) {
-  const lines = [...range(rows - 1).map((row) => `M0 ${row + 1}H${cols}`), ...range(cols - 1).map((col) => `M${col + 1} 0V${rows}`)];
-  const frame = { class: "board tiling", viewBox: `0 0 ${cols} ${rows}`, "aria-hidden": "true" };
-  return svg("svg", frame, svg("path", { class: "lines", d: lines.join("") }), missing.map(missingSquare), laid);
+  const squares = allSquares(rows, cols).map((square) =>
+    includes(missing, square) ? missingSquare(square) : bareSquare(square),
+  );
+  return svg("svg", { class: "board tiling", viewBox: `0 0 ${cols} ${rows}`, "aria-hidden": "true" }, squares, laid);
 }
 
 function describeSquare(square, { missing }) {
