@@ -6,9 +6,11 @@ from services.formats.decimal import decimal
 from services.formats.delimited import delimited
 from services.queens.notations import notate
 from services.queens.symmetry import classify
+from services.storage import solution_list
 
 
 def warm_up() -> None:
+    solution_list.warm_up()
     solutions = np.zeros((1, 1), np.uint8)
     classify(solutions)
     decimal(solutions)
