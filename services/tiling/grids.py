@@ -77,7 +77,10 @@ def _without_titles(lines: list[Line]) -> list[Line]:
 
 
 def _is_mistyped_row(line: Line, width: int) -> bool:
+    """One that opens with a word is a title, unless the rest of a row follows."""
     cells = list(filter(None, line.cells()))
+    if len(cells) >= width > 3 and all(map(NUMBER.fullmatch, cells[1 - width :])):
+        return True
     return len(cells) == width and 2 * sum(map(_is_readable, cells)) >= width and not WORD.search(cells[0])
 
 

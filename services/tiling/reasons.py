@@ -44,9 +44,11 @@ def reason(board: Board, obstacle: Obstacle, base: int) -> str:
 
 def _area(board: Board) -> str:
     less = f", less {len(board.missing):,} missing" if board.missing else ""
+    needs_a_hole = not board.missing and board.squares_to_cover % 3 == 1
+    cure = ' With one square "missing", it would be.' if needs_a_hole else ""
     return (
         f"Each tile covers 3 squares, and the number to cover, {board.squares_to_cover:,} "
-        f"({board.rows:,} × {board.cols:,}{less}), is not a multiple of 3."
+        f"({board.rows:,} × {board.cols:,}{less}), is not a multiple of 3.{cure}"
     )
 
 

@@ -104,6 +104,20 @@ def test_a_window_off_the_board_or_past_a_limit_is_refused(client, path, words):
     assert words in reply.json["detail"]
 
 
+@pytest.mark.parametrize(
+    "path",
+    ["board?height=1024&width=1024", "board.svg?height=256&width=1", "board.png?height=1&width=4096"],
+)
+def test_a_window_just_within_a_limit_is_served(client, path):
+    assert client.get(f"{tile(client, size=5000, missing=[0, 0])}/{path}").status_code == 200
+
+
+def test_a_page_of_tiles_may_just_reach_its_limit(client):
+    client.settings.max_page_numbers = 70
+    job = tile(client, size=6)
+    assert [client.get(f"{job}/tiles?limit={limit}").status_code for limit in (10, 11)] == [200, 422]
+
+
 def test_an_impossible_board_is_not_found_and_says_why(client):
     job = tile(client, size=5, missing=[1, 2], base=1)
     for reply in (client.get(f"{job}/{path}") for path in PATHS):

@@ -23,6 +23,13 @@ def test_faults_are_named_in_the_base(client):
     assert found == [("covered_hole", [[2, 2]]), ("uncovered_square", [[1, 1]])]
 
 
+@pytest.mark.parametrize("form", [lambda n: [[1]] * n, lambda n: ["1"] * n, lambda n: "1\r\n" * n])
+def test_the_number_of_lines_is_limited(client, form):
+    client.settings.max_page_numbers = 50
+    assert check(client, board=form(50)).status_code == 200
+    assert "BEZZEL_MAX_PAGE_NUMBERS" in check(client, board=form(51)).json["detail"]
+
+
 def test_faults_are_capped(client):
     assert len(check(client, board=[list(range(1, 5000))]).json["faults"]) == 100
 
@@ -34,7 +41,6 @@ def test_faults_are_capped(client):
         ({"board": [[]]}, "/board"),
         ({"board": " "}, "/board"),
         ({"board": 5}, "/board"),
-        ({"board": "1\n" * (2**20 + 1)}, "/board"),
         ({"board": [[1, 1], [1, 0.5]]}, "/board/1/1"),
         ({"board": [[1, 10**30]]}, "/board/0/1"),
         ({"board": [[1, 1], [1, 0]], "missing": [2, 0]}, "/missing"),

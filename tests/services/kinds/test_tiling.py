@@ -42,7 +42,7 @@ def test_requests_that_mean_the_same_are_one_problem():
 @pytest.mark.parametrize(
     ("fields", "base", "words"),
     [
-        ({"size": 8}, 0, "64 (8 × 8), is not a multiple of 3"),
+        ({"size": 8}, 0, '64 (8 × 8), is not a multiple of 3. With one square "missing"'),
         ({"size": 6, "missing": [0, 0]}, 0, "35 (6 × 6, less 1 missing)"),
         ({"rows": 1, "cols": 6}, 0, "one square across"),
         ({"rows": 3, "cols": 7}, 0, "7, is odd, so the last column"),
@@ -82,6 +82,11 @@ def test_a_senseless_or_oversized_request_is_refused(kind, fields, pointer, word
     assert refusal.value.pointer == pointer
 
 
+@pytest.mark.parametrize("kind", [SOLVE, COUNT])
+def test_a_sweep_may_just_reach_its_limits(kind):
+    assert problem(kind, {"rows": 256, "cols": 16, "missing": [[0, 0], [0, 1]]}).squares_to_cover == 4094
+
+
 @pytest.mark.parametrize("missing", [[1], [1, 2, 3], [[1, 2], 3], [True, 0], "a1", {}, [[]]])
 def test_missing_must_be_squares(missing):
     with pytest.raises(ValidationError):
@@ -97,6 +102,13 @@ def test_shards_give_the_same_blocks_however_many_there_are():
     )
     assert len(whole) == units > 3
     assert whole == [chunk for part in parts for chunk in part]
+
+
+@pytest.mark.parametrize("kind", [SOLVE, COUNT])
+def test_a_sweep_of_the_widest_board_has_a_checkpoint_in_every_row(kind):
+    calls = []
+    solve_in_memory(kind, {"rows": 16, "cols": 18, "missing": [[0, 0], [5, 5], [9, 9]]}, lambda: calls.append(None))
+    assert len(calls) >= 18
 
 
 def test_a_count_comes_as_a_number_and_as_digits():

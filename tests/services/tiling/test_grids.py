@@ -42,6 +42,8 @@ def test_a_grid_reads_the_same_however_it_is_saved(separator, end, title, cell):
         "+---+---+\n" + written(" | ", row="| {} |\n+---+---+"),
         ",0,1,2,3\n" + written(",", grid=[[at, *row] for at, row in enumerate(GRID)]),
         written().rstrip(),
+        "Size 4 x 4\n" + written(),
+        written("\uff0c\u3000").replace("3", "\uff13"),
     ],
 )
 def test_grids_as_programs_print_them(text):
@@ -65,6 +67,9 @@ def test_a_hole_may_be_crossed_out_or_blank(sign, value):
         ("", "No line is a row"),
         ("A A\nA B", "No line is a row"),
         ("Title\n1 1 2 O\n1 2 2 3", "Line 2 has 'O'"),
+        ("#REF!,0,3,3\n2,2,1,3", "Line 1 has '#REF!'"),
+        ("2 0 3 3\nabout 2 2 1 3", "Line 2 has 'about'"),
+        ("1 1\n1 ²", "Line 2 has '²'"),
         ("1 1\nand then\n1 0", "Line 2 has 'and'"),
         ("1;1\n1;1.234", "Line 2 has '1.234'"),
         ("1 1\n1 " + "9" * 5000, "Line 2 has '9999"),
