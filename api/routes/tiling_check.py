@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, Discriminator, Field, Tag
 
+from api.downloads import BROKEN_OFF
 from api.routing import Routes
 from api.state import limits
 from services.errors import InvalidRequest
@@ -71,7 +72,10 @@ def check_tiling(body: TilingCheckRequest) -> Json:
 
 def _rows(board: Any) -> list[Row]:
     if _form(board) != "rows":
-        board = read_grid(board if isinstance(board, str) else _not_too_tall("\n".join(board)))
+        text = board if isinstance(board, str) else _not_too_tall("\n".join(board))
+        if BROKEN_OFF.decode().strip() in text:  # it would pass for a footer, below a part that may be valid
+            raise InvalidRequest("It is a download that broke off. Download it again.", "/board")
+        board = read_grid(text)
     if not any(board):
         raise InvalidRequest("It has no squares. Give a list of rows, each a list of tile numbers.", "/board")
     return list(board)

@@ -1,5 +1,7 @@
 import pytest
 
+from api.downloads import BROKEN_OFF
+
 
 def check(client, **body):
     return client.post("/v1/tiling/check", json=body)
@@ -40,6 +42,7 @@ def test_faults_are_capped(client):
         ({"board": []}, "/board"),
         ({"board": [[]]}, "/board"),
         ({"board": " "}, "/board"),
+        ({"board": "1,1,2\n1,2,2\n" + BROKEN_OFF.decode()}, "/board"),
         ({"board": 5}, "/board"),
         ({"board": [[1, 1], [1, 0.5]]}, "/board/1/1"),
         ({"board": [[1, 10**30]]}, "/board/0/1"),
