@@ -50,15 +50,14 @@ class PageQuery(FileQuery):
 def enforce_entry_size(excerpt: Excerpt) -> None:
     """One solution in `columns` is always allowed, as that is how it is stored."""
     if excerpt.notation != "columns":
-        what = f"Unlike `columns`, this notation is limited. The count of numbers in one entry as `{excerpt.notation}`"
+        what = f"The count of numbers in one entry, as `{excerpt.notation}` rather than `columns`,"
         limits().enforce("max_page_numbers", excerpt.entry_numbers, what, "/notation")
 
 
 def enforce_page_size(excerpt: Excerpt) -> None:
     if len(excerpt) == 1:
         enforce_entry_size(excerpt)
-    else:
-        what = f"Files such as solutions.csv hold any number of solutions. At {excerpt.entry_numbers:,} to an entry"
-        pointer = "/limit" if isinstance(excerpt.indexes, range) else "/sample"
-        numbers = len(excerpt) * excerpt.entry_numbers
-        limits().enforce("max_page_numbers", numbers, f"{what}, the count of numbers in this page", pointer)
+        return
+    what = f"At {excerpt.entry_numbers:,} to an entry, the count of numbers in this page (a file has no such limit)"
+    pointer = "/limit" if isinstance(excerpt.indexes, range) else "/sample"
+    limits().enforce("max_page_numbers", len(excerpt) * excerpt.entry_numbers, what, pointer)
