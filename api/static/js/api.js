@@ -11,7 +11,10 @@ export class Problem extends Error {
 }
 
 const UNREACHABLE = { code: "unavailable", detail: "The service does not answer. Check that it is running." };
-const NO_KEY = { code: "unauthorized", detail: "This service needs a key. Reload the page to enter one." };
+const NO_KEY = {
+  code: "unauthorized",
+  detail: "This service needs a key. Try again, or reload the page, to enter one.",
+};
 
 export const get = (path, signal) => json(path, { signal });
 

@@ -1,6 +1,6 @@
 // Buttons, fields and the frames that the views share.
 
-import { html } from "./dom.js";
+import { html, setText } from "./dom.js";
 import { clearProblems, report } from "./notices.js";
 
 /** Ignores presses while `act` is at work, and reports its failure. */
@@ -68,7 +68,7 @@ export function facts(values) {
 export function verdict() {
   const element = html("p", { class: "verdict", role: "status" });
   function say(text, tone = "") {
-    element.textContent = text;
+    setText(element, text);
     element.dataset.tone = tone;
   }
   return { element, say };

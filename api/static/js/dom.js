@@ -13,9 +13,13 @@ export function fill(element, ...children) {
   element.replaceChildren(...children.flat(Infinity).filter(isPresent));
 }
 
-/** Leaves equal text alone, so that a refresh keeps the selection and a screen reader stays quiet. */
+/** Leaves equal text alone, so that a refresh keeps the selection. A long number may wrap after any of its commas. */
 export function setText(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  if (element.textContent === text) return;
+  fill(
+    element,
+    text.split(/(?<=\d,)(?=\d)/).map((piece, at) => [at > 0 && html("wbr"), piece]),
+  );
 }
 
 function filled(element, attributes, children) {

@@ -5,7 +5,7 @@ import { range } from "../numbers.js";
 import { allSquares, conflicts, fileName, includes, isAttacked } from "./squares.js";
 
 const LARGEST_CHEQUERED = 48; // past it, queens are too small to make out and the squares only flicker
-const SMALLEST_DOT = 1 / 250; // of the board's side
+const SMALLEST_DOT = 1 / 140; // of the board's side
 
 /** `queens` are the user's or the problem's own, and `found` are the solver's. */
 export function chessboard(n, { label, queens = [], found = [], blocked = [] }) {

@@ -1,6 +1,6 @@
 // The top of a job's or a batch's own page.
 
-import { card, row } from "../controls.js";
+import { row } from "../controls.js";
 import { html, setText } from "../dom.js";
 import { statusParts } from "./status.js";
 
@@ -9,11 +9,8 @@ export function statusHeader(summary, onChanged, ...details) {
   const title = html("h1");
   const label = html("p", { class: "label", dir: "auto" });
   const name = html("div", { class: "name" }, row(title, parts.badge), label);
-  const element = card(
-    html("div", { class: "row spread" }, name, parts.actions),
-    html("div", { class: "headline" }, parts.outcome, parts.bar),
-    details,
-  );
+  const headline = html("div", { class: "headline" }, parts.outcome, parts.bar);
+  const element = html("section", { class: "card job-header" }, name, parts.actions, headline, details);
   parts.badge.role = "status";
 
   function update(latest) {

@@ -18,27 +18,31 @@ export const STATES = {
   cancelled: "Cancelled",
 };
 
+const TITLES = {
+  "queens.enumerate": ({ n }) => `List ${counted(n, "queen")}`,
+  "queens.count": ({ n }) => `Count ${counted(n, "queen")}`,
+  "queens.solve": ({ n }) => `Solve ${counted(n, "queen")}`,
+  "tiling.solve": ({ rows, cols }) => `Tile ${whole(rows)} × ${whole(cols)}`,
+  "tiling.count": ({ rows, cols }) => `Count tilings of ${whole(rows)} × ${whole(cols)}`,
+};
+
 export function problemText({ kind, spec }) {
-  const verb = { enumerate: "List", count: "Count", solve: "Solve" }[kind.split(".")[1]] ?? kind;
-  const board = `${whole(spec.rows ?? spec.n ?? 0)} × ${whole(spec.cols ?? spec.n ?? 0)}`;
-  const tiling = { "tiling.solve": `Tile ${board}`, "tiling.count": `Count tilings of ${board}` }[kind];
-  const conditions = ["fixed", "blocked", "missing"].filter((name) => spec[name]?.length);
-  return [
-    tiling ?? (spec.n ? `${verb} ${counted(spec.n, "queen")}` : kind),
-    ...conditions.map((name) => `${whole(spec[name].length)} ${name}`),
+  const lists = ["fixed", "blocked", "missing"].filter((name) => spec[name]?.length);
+  const phrases = [
+    TITLES[kind]?.(spec) ?? kind,
+    ...lists.map((name) => `${whole(spec[name].length)} ${name}`),
     spec.unique && "unique",
     spec.limit && `first ${whole(spec.limit)}`,
-  ]
-    .filter(Boolean)
-    .join(", ");
+  ];
+  return phrases.filter(Boolean).join(", ");
 }
 
 /** `count_text` keeps the digits that a JavaScript number loses past 2^53. */
-export function answerText({ kind, result }) {
-  const isTiling = kind.startsWith("tiling.");
-  if ("count" in result) return counted(result.count_text ?? result.count, isTiling ? "tiling" : "solution");
-  if (result.solvable) return isTiling ? counted(result.tiles, "tile") : "Solved";
-  return isTiling ? "No tiling" : "No solution";
+function answerText({ kind, result }) {
+  const noun = kind.startsWith("tiling.") ? "tiling" : "solution";
+  if ("count" in result) return counted(result.count_text ?? result.count, noun);
+  if (result.solvable === false) return `No ${noun}`;
+  return "tiles" in result ? counted(result.tiles, "tile") : "Solved";
 }
 
 export function progressText({ state, progress }) {

@@ -14,15 +14,18 @@ const MOST_SQUARES_LISTED = 12;
 
 export async function jobView({ id, query, signal }) {
   const first = await get(`/v1/jobs/${id}?wait=0.2`, signal);
-  const details = html("div", { class: "stack" });
-  const header = statusHeader(jobSummary(first), () => refreshNow(), details);
+  const [reason, changing] = [html("p", { hidden: true }), html("div")];
+  const details = html("div", { class: "all-facts" }, changing, requestFacts(first));
+  const header = statusHeader(jobSummary(first), () => refreshNow(), reason, details);
   const result = html("div", { class: "stack" });
   const success = new AbortController(); // a succeeded job never changes
 
   function show(job) {
     header.update(jobSummary(job));
-    fill(details, job.result?.reason && html("p", {}, job.result.reason), jobFacts(job));
+    fill(changing, resultFacts(job));
     if (!job.result) return;
+    reason.hidden = !job.result.reason;
+    fill(reason, job.result.reason);
     success.abort();
     fill(result, resultView(job, query, signal));
   }
@@ -46,20 +49,26 @@ function resultView(job, query, signal) {
   return null;
 }
 
-function jobFacts(job) {
-  const { spec, progress } = job;
+function resultFacts(job) {
+  const { progress } = job;
   const result = job.result ?? {};
   return facts({
     Unique: result.unique > 0 && whole(result.unique),
     "Symmetry classes": classesText(result.classes ?? {}),
     List: result.complete === false && "Stops at the limit",
     Method: result.method?.replace("_", " "),
-    Fixed: squaresText(spec.fixed),
-    Blocked: squaresText(spec.blocked),
-    Missing: squaresText(spec.missing),
     Shards: !job.result && `${whole(progress.shards_done)} of ${whole(progress.shards_total)}`,
-    "CPU time": job.reused ? "None: a stored result" : job.cpu_seconds > 0 && duration(job.cpu_seconds),
+    "CPU time": job.reused ? "None, as it was reused" : job.cpu_seconds > 0 && duration(job.cpu_seconds),
     Stored: result.stored_bytes > 0 && bytes(result.stored_bytes),
+  });
+}
+
+/** These never change, so a refresh leaves them to be selected and focused. */
+function requestFacts(job) {
+  return facts({
+    Fixed: squaresText(job.spec.fixed),
+    Blocked: squaresText(job.spec.blocked),
+    Missing: squaresText(job.spec.missing),
     Submitted: moment(job.created_at),
     Batch: job.batch_id && html("a", { href: `#/batches/${job.batch_id}` }, "See its jobs"),
     Id: html("code", {}, job.id),

@@ -79,8 +79,13 @@ export function queensView({ signal }) {
   }
 
   async function ask(kind) {
-    return (await scratchJob(request(kind), { signal: nextSignal(), onProgress: (job) => say(progressText(job)) }))
-      .result;
+    const current = nextSignal();
+    try {
+      return (await scratchJob(request(kind), { signal: current, onProgress: (job) => say(progressText(job)) })).result;
+    } catch (error) {
+      if (!current.aborted) showPosition();
+      throw error;
+    }
   }
 
   async function complete() {
