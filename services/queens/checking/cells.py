@@ -1,7 +1,9 @@
 """The things that a board is written with: numbers, names of squares, and the signs of a drawing."""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
+from itertools import chain
 
 Table = list[list[str]]
 """Rows of cells. A blank cell is the empty string."""
@@ -23,17 +25,21 @@ SIGNS = re.compile(f"[01{re.escape(QUEENS + EMPTIES + DOUBTFUL)}]+")
 FILLER = re.compile(r"(?:[-_=]{3,}+|[\s,;|/:])*+")
 
 
-def filled(row: list[str]) -> list[str]:
-    return list(filter(None, row))
+def filled(cells: Iterable[str]) -> list[str]:
+    return list(filter(None, cells))
 
 
 def all_cells(table: Table) -> list[str]:
-    return [cell for row in table for cell in row if cell]
+    return filled(chain.from_iterable(table))
 
 
 def is_filler(line: str) -> bool:
     """A rule or bare separators, which may be decoration and may be a row with no queen."""
     return FILLER.fullmatch(line) is not None
+
+
+def without_fillers(table: Table) -> Table:
+    return [row for row in table if (text := "".join(row)).isdecimal() or not is_filler(text)]
 
 
 def is_number(cell: str) -> bool:
@@ -50,8 +56,6 @@ def is_drawn(cell: str) -> bool:
 
 def whole_number(cell: str) -> int | None:
     """Also as NumPy and spreadsheets write them: `3.`, `3.0` and `3.00e+00`."""
-    if cell.isdecimal() and len(cell) <= MOST_DIGITS:
-        return int(cell)
     if not NUMBER.fullmatch(cell):
         return WORDS.get(cell.lower())
     number = Decimal(cell)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from math import isqrt
 
 import numpy as np
+from numpy.typing import NDArray
 
 from services.queens.checking.cells import DOUBTFUL, EMPTIES, QUEENS, SMALLEST_SOLVABLE, Table, is_filler
 from services.queens.checking.placement import Placement, Unreadable
@@ -23,8 +24,12 @@ def read_drawing(table: Table, n: int | None, base: int) -> Placement:
     rows = _squared(rows, n)
     _require_square(rows, n, base)
     squares = "".join(rows)
-    queens = re.finditer(f"[{_queen_signs(squares, len(rows))}]", squares)
-    return Placement(len(rows), *np.divmod(np.fromiter((queen.start() for queen in queens), np.int64), len(rows)))
+    has_queen = np.isin(_code_points(squares), _code_points(_queen_signs(squares, len(rows))), kind="sort")
+    return Placement(len(rows), *np.nonzero(has_queen.reshape(len(rows), -1)))
+
+
+def _code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le"), "<u4")
 
 
 def _rows(table: Table) -> list[str]:

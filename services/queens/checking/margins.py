@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import count
 
-from services.queens.checking.cells import Table, filled, is_filler
+from services.queens.checking.cells import Table, filled, without_fillers
 
 FEWEST_LABELS = 3
 """Two labels could be the 0 and 1 of a matrix."""
@@ -32,7 +32,7 @@ def _without_column_numbers(table: Table) -> Table:
 def _without_row_numbers(table: Table) -> Table:
     for end in 0, -1:
         if len(table) >= FEWEST_LABELS and not _is_square_or_column(table):
-            rows = [row for row in table if not is_filler("".join(row))]
+            rows = without_fillers(table)
             labels = [filled(row)[end] for row in rows]
             if _counts_up(labels) or _counts_up(labels[::-1]):
                 table = [_without_label(row, label, end) for row, label in zip(rows, labels, strict=True)]

@@ -4,17 +4,25 @@ from math import isqrt
 
 import numpy as np
 
-from services.queens.checking.cells import SMALLEST_SOLVABLE, Table, all_cells, filled, is_filler, whole_number
+from services.queens.checking.cells import (
+    MOST_DIGITS,
+    SMALLEST_SOLVABLE,
+    Table,
+    all_cells,
+    filled,
+    whole_number,
+    without_fillers,
+)
 from services.queens.checking.drawings import read_drawing
 from services.queens.checking.lists import read_columns, read_pairs
 from services.queens.checking.placement import Numbers, Placement, Unreadable
 from services.queens.notations import Notation
 
-MOST_DIGITS_TOGETHER = 10
+MOST_ROWS_OF_ONE_DIGIT = 10
 
 
 def read_numbers(table: Table, notation: Notation | None, n: int | None, base: int) -> Placement:
-    rows = [row for row in table if not is_filler("".join(row))] or table
+    rows = without_fillers(table) or table
     cells = _digits_apart(all_cells(rows), notation, n)
     numbers = _whole_numbers(cells)
     match notation or _fitting_notation(rows, numbers, n):
@@ -34,7 +42,7 @@ def _digits_apart(cells: list[str], notation: Notation | None, n: int | None) ->
         return cells
     digits = cells[0]
     is_matrix = notation in (None, "matrix") and len(digits) >= SMALLEST_SOLVABLE**2 and not digits.strip("01")
-    if is_matrix or (n or len(digits)) <= MOST_DIGITS_TOGETHER:
+    if is_matrix or (n or len(digits)) <= MOST_ROWS_OF_ONE_DIGIT:
         return list(digits)
     if len(digits) > len(str(n or 0)):
         raise Unreadable("Its digits run together, and past 10 rows a column may have two. Put spaces between them.")
@@ -42,6 +50,8 @@ def _digits_apart(cells: list[str], notation: Notation | None, n: int | None) ->
 
 
 def _whole_numbers(cells: list[str]) -> Numbers:
+    if "".join(cells).isdecimal() and max(map(len, cells)) <= MOST_DIGITS:
+        return np.fromiter(map(int, cells), np.int64, len(cells))
     numbers = list(map(whole_number, cells))
     if None in numbers:
         at = numbers.index(None)
@@ -53,7 +63,7 @@ def _whole_numbers(cells: list[str]) -> Numbers:
 
 
 def _fitting_notation(rows: Table, numbers: Numbers, n: int | None) -> Notation:
-    height, widths = len(rows), [len(filled(row)) for row in rows]
+    height, widths = len(rows), [len(row) - row.count("") for row in rows]
     if height == 1:
         return _notation_of_one_line(numbers, n)
     is_bits = numbers.max() <= 1

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from services.limits import Limits
 from services.queens.checking.cells import QUEENS, Table, is_drawn, is_filler, is_name, is_number
 
 TOKEN = re.compile(r"[^\s,;|/:]+")
@@ -13,18 +14,26 @@ WORD = re.compile(r"[^\W\d_]{2}|^\W*+(?:a\W+b\b|n\s*+=)|\d ?[x×] ?\d", re.IGNOR
 LABEL = re.compile(r"^\s*+(?:[^\W\d_][\w #]{0,40}[:=]|\d++\.(?= \D))")
 COLUMN_FIRST = re.compile(r"\W*+(?:col\w*+\W++row|x\W++y)\W*", re.IGNORECASE)
 TIGHT_PAIRS = re.compile(r"\d++,\d++(?: ++\d++,\d++)++")
+MOST_TITLES = 5000
 CELLS_JUDGED = 200
 """Enough of a line to tell a title from a row."""
 
 
-def table_of(text: str) -> Table:
-    lines = [line for line in text.splitlines() if line.strip(" ") and not RULE.fullmatch(line)]
-    if not any(map(_is_readable, lines)):
+def table_of(text: str, limits: Limits) -> Table:
+    limit_rows(text.rstrip().count("\n") + 1, limits)
+    lines = [line for line in text.split("\n") if line.strip(" ") and not RULE.fullmatch(line)]
+    if _last_readable(lines) is None:
         lines = [LABEL.sub("", line) for line in lines]
     start, stop = _between_titles(lines)
-    table = cut(_one_row_a_line(lines[start:stop]))
+    rows = _one_row_a_line(lines[start:stop])
+    limit_rows(len(rows), limits)
     is_reversed = start > 0 and COLUMN_FIRST.fullmatch(lines[start - 1])
-    return [row[::-1] for row in table] if is_reversed else table
+    return [row[::-1] for row in cut(rows)] if is_reversed else cut(rows)
+
+
+def limit_rows(rows: int, limits: Limits) -> None:
+    """A row costs many times the memory of its text, so the size of the body is no bound."""
+    limits.enforce("max_page_numbers", rows, "The number of lines", "/board")
 
 
 def cut(lines: Sequence[str]) -> Table:
@@ -33,21 +42,25 @@ def cut(lines: Sequence[str]) -> Table:
     separator = next((mark for mark in "|;\t," if mark in whole), None)
     if not whole.strip(QUEENS + " \n") and all(len(line) == len(lines) for line in lines):
         return [[square.strip() for square in line] for line in lines]
+    spaced = whole.translate({ord(mark): " " for mark in ",;|/:" if mark != separator}).split("\n")
     if separator is None:
-        return [TOKEN.findall(line) for line in lines]
-    return [[cell for part in line.split(separator) for cell in TOKEN.findall(part) or [""]] for line in lines]
+        return [line.split() for line in spaced]
+    return [[cell for part in line.split(separator) for cell in part.split() or [""]] for line in spaced]
 
 
 def _between_titles(lines: Sequence[str]) -> tuple[int, int]:
     """A line with no word is never a title, so that a mistyped row is refused rather than dropped."""
-    last = next((at for at in reversed(range(len(lines))) if _is_readable(lines[at])), None)
-    if last is None:
+    if (last := _last_readable(lines)) is None:
         return 0, len(lines)
     is_row = _is_readable if _is_names(lines[last]) else _is_numbers_or_signs  # to which `col1,col2` is a heading
-    first = next(at for at, line in enumerate(lines) if is_row(line))
+    first = next((at for at, line in enumerate(lines[:MOST_TITLES]) if is_row(line)), 0)
     start = next((at + 1 for at in reversed(range(first)) if _is_title(lines[at])), 0)
     stop = next((at for at in range(last + 1, len(lines)) if _is_title(lines[at])), len(lines))
     return start, stop
+
+
+def _last_readable(lines: Sequence[str]) -> int | None:
+    return next((at for at in range(len(lines))[::-1][:MOST_TITLES] if _is_readable(lines[at])), None)
 
 
 def _is_title(line: str) -> bool:

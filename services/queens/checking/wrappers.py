@@ -10,6 +10,7 @@ SPELLINGS = str.maketrans(
     | dict.fromkeys("({", "[")
     | dict.fromkeys(")}", "]")
     | dict.fromkeys("│┃║", "|")
+    | dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n")
     | {"−": "-"}
 )
 COLOURS = re.compile(r"\x1b\[[0-9;]*m")
@@ -27,8 +28,8 @@ BRACKETS = re.compile(r"[\[\]]")
 
 def unwrapped(text: str) -> str:
     """The same board with no quotes or brackets, and each list on a line of its own."""
-    text = unicodedata.normalize("NFKC", COLOURS.sub("", text)).translate(SPELLINGS)
-    text = NUMPY_WORDS.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+    text = unicodedata.normalize("NFKC", COLOURS.sub("", text)).replace("\r\n", "\n")
+    text = NUMPY_WORDS.sub("", text.translate(SPELLINGS))
     if solutions := JSON_RECORD.findall(text):
         text = "\n".join(solutions)
     return _without_brackets(_drawn_if_fen(CSV_RECORD.sub(_solution_of_csv_record, text)))

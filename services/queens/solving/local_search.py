@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from services.borrowing import borrowing_kernel
 from services.compiled import inlined
+from services.queens.solving.borrowing import borrowing_kernel
 from services.queens.solving.dice import Dice, roll, seeded_dice
 from services.queens.solving.vacancies import Columns, Search, Vacancies, is_closed
 
