@@ -2,7 +2,6 @@
 
 import argparse
 import random
-from functools import partial
 from itertools import combinations_with_replacement
 from statistics import median
 
@@ -17,7 +16,7 @@ from tests.published import SQUARE_TILINGS
 
 BOARDS = [(4096, 4096), (16_384, 16_384), (10_000, 10_000), (2, 2**27), (2**27, 2)]
 COUNTED_SIDES = [14, 16]
-READS = 200
+READS = 100
 
 
 @numba.njit
@@ -86,21 +85,24 @@ def measure_board(service, rows, cols):
     return job, [f"{rows:,} × {cols:,}", seconds, *plain, stored / (rows * cols), download_seconds]
 
 
-def read_milliseconds(service, job):
-    """The medians for a window of 4,096 squares and for a page of tiles, each at random places."""
-    rows, cols, path, dice = job["spec"]["rows"], job["spec"]["cols"], job["links"]["self"], random.Random(0)
+def time_reads(service, job, dice):
+    """The seconds for a window of 4,096 squares at a random place, and for the page of tiles that starts there."""
+    rows, cols, path = job["spec"]["rows"], job["spec"]["cols"], job["links"]["self"]
     height = 2048 if cols == 2 else min(64, rows)
-    window, windows, pages = {"height": height, "width": 4096 // height}, [], []
-    for _ in range(READS):
-        window |= {"top": dice.randint(0, rows - height), "left": dice.randint(0, cols - window["width"])}
-        seconds, reply = timed(partial(service.get, f"{path}/board", **window))
-        windows.append(seconds)
-        number = max(1, reply["cells"][0][0])
-        seconds, page = timed(partial(service.get, f"{path}/tiles", offset=number - 1))
-        pages.append(seconds)
-        is_there = [window["top"], window["left"]] in page["tiles"][0]["squares"]
-        check(is_there or not reply["cells"][0][0], f"tile {number} is not where its window shows it")
-    return 1000 * median(windows), 1000 * median(pages)
+    width = 4096 // height
+    top, left = dice.randint(0, rows - height), dice.randint(0, cols - width)
+    window_seconds, window = timed(lambda: service.get(f"{path}/board", top=top, left=left, height=height, width=width))
+    number = window["cells"][0][0]
+    page_seconds, page = timed(lambda: service.get(f"{path}/tiles", offset=max(0, number - 1)))
+    check(not number or [top, left] in page["tiles"][0]["squares"], f"tile {number} is not where its window shows it")
+    return window_seconds, page_seconds
+
+
+def read_milliseconds(service, jobs):
+    """Each board's two medians. The boards take turns, so that a change in load falls on all of them alike."""
+    dice = random.Random(0)
+    rounds = [[time_reads(service, job, dice) for job in jobs] for _ in range(READS)]
+    return (1000 * np.median(rounds, axis=0)).tolist()
 
 
 def measure_counts(service, side):
@@ -124,10 +126,7 @@ def main():
         headings = ["Board", "Seconds", "Plain recursion", "Times as fast", "Bytes a square", "npy seconds"]
         print_table(headings, rows)
 
-        names, reads = (
-            ["64 × 64", *(row[0] for row in rows)],
-            [read_milliseconds(service, job) for job in (small, *jobs)],
-        )
+        names, reads = ["64 × 64", *(row[0] for row in rows)], read_milliseconds(service, [small, *jobs])
         rows = [[name, window, window / reads[0][0], page] for name, (window, page) in zip(names, reads, strict=True)]
         print_table(["Board", "Window ms", "Against 64 × 64", "100 tiles ms"], rows)
 
