@@ -10,9 +10,13 @@ from fractions import Fraction
 from functools import lru_cache
 
 from services.kinds.kind import MOST_SHARDS, SHARD_SECONDS, Estimate, Plan
-from services.queens.estimates import estimate_board
+from services.queens.board import Board
+from services.queens.estimates import estimate_board, estimate_tree
 from services.queens.selection import Selection
-from services.queens.survey import Stretch, survey, whole_stretch
+from services.queens.survey import Stretch, seconds_to_list, survey
+
+ROOT_SECONDS = 0.0005  # to set up the search of a tree
+FILTER_SECONDS = 100e-9  # for each representative, to tell it from the other solutions found
 
 STRETCHES = 6  # at least so many, unless the work is negligible
 STRETCH_SOLUTIONS = 2**25  # bounds a shard's memory, however unevenly its stretch is filled
@@ -22,16 +26,16 @@ MOST_SHARDS_WITH_LIMIT = 10**9  # they are made only as needed
 
 @lru_cache(maxsize=4096)
 def estimate_list(selection: Selection, limit: int | None) -> Estimate:
-    solutions = estimate_board(selection.board).solutions
+    roots = selection.roots()
+    efforts = [estimate_tree(root) for root in roots]
+    seconds, stored = sum(map(seconds_to_list, efforts)), sum(effort.solutions for effort in efforts)
     if selection.unique:
-        solutions = max(solutions / 8, min(solutions, 1))
-    stored = solutions / 2 if selection.is_halved else solutions
+        stored = math.ceil(estimate_board(selection.board).solutions / 8)
+        seconds += stored * FILTER_SECONDS
+    solutions = min(stored * (2 if selection.is_halved else 1), limit or math.inf)
     if limit is not None and limit < stored:
-        stretches, stored = survey(selection.roots(), limit / STRETCHES, limit), limit
-    else:
-        stretches = [whole_stretch(root, Fraction(1)) for root in selection.roots()]
-    seconds = sum(stretch.seconds for stretch in stretches)
-    return Estimate(seconds, min(solutions, limit or math.inf), stored * _bytes_each(selection))
+        seconds, stored = sum(stretch.seconds for stretch in survey(roots, limit / STRETCHES, limit)), limit
+    return Estimate(seconds + len(roots) * ROOT_SECONDS, solutions, _stored_bytes(selection.board, stored))
 
 
 def plan_list(selection: Selection, limit: int | None, estimate: Estimate) -> Plan:
@@ -41,7 +45,11 @@ def plan_list(selection: Selection, limit: int | None, estimate: Estimate) -> Pl
         return Plan(details={"marks": [["0", "0"], [str(len(roots)), "1"]]})
     most_solutions = min(STRETCH_SOLUTIONS, (estimate.solutions or 0) / STRETCHES)
     stretches = survey(roots, most_solutions, 2 * (enough or math.inf))
-    marks = _marks(stretches, len(roots), shard_seconds)
+    marks = _marks(stretches, shard_seconds)
+    position, work = marks[-1]
+    if position < len(roots):  # the limit ended the survey; a search that gets this far goes on at about the same pace
+        rest = min(float(work * len(roots) / position), estimate_list(selection, None).cpu_seconds / shard_seconds)
+        marks.append((Fraction(len(roots)), work + math.ceil(rest)))
     shards = min(math.ceil(marks[-1][1]), MOST_SHARDS_WITH_LIMIT)
     return Plan(shards, shards, enough, {"marks": [[str(position), str(work)] for position, work in marks]})
 
@@ -56,14 +64,11 @@ def start_of(plan: Plan, shard: int) -> Fraction:
     return start + (stop - start) * (shard - work_before) / (work_after - work_before)
 
 
-def _marks(stretches: list[Stretch], end: int, shard_seconds: float) -> list[tuple[Fraction, Fraction]]:
+def _marks(stretches: list[Stretch], shard_seconds: float) -> list[tuple[Fraction, Fraction]]:
     marks = [(Fraction(0), Fraction(0))]
     for stretch in stretches:
         work = Fraction(math.ceil(100 * stretch.seconds / shard_seconds) or 1, 100)
         marks.append((stretch.stop, marks[-1][1] + work))
-    position, work = marks[-1]
-    if position < end:  # a limit ended the survey; should the search get this far, it goes on at the same pace
-        marks.append((Fraction(end), Fraction(math.ceil(work * end / position))))
     return marks
 
 
@@ -72,5 +77,7 @@ def _shard_seconds(seconds: float) -> float:
     return max(min(SHARD_SECONDS, math.sqrt(seconds / 200)), SHORTEST_SHARD_SECONDS, seconds / MOST_SHARDS)
 
 
-def _bytes_each(selection: Selection) -> float:
-    return selection.board.n
+def _stored_bytes(board: Board, solutions: float) -> float:
+    """Fitted to real lists. The codec knows nothing of constraints, so it pays for choices that they rule out."""
+    each = 0.6 + 0.05 * board.n + 0.012 * board.n * len(board.fixed) + 0.2 * len(board.blocked) / board.n
+    return solutions * each + min(solutions, 1) * (20 + board.n)

@@ -66,7 +66,7 @@ class Frontier:
         self.sizes[0] = layout[OPEN, 0] != 0
 
     def is_empty(self) -> bool:
-        return not self.sizes.any()
+        return not np.count_nonzero(self.sizes)
 
     def advance(self, layout: Words, keys: Words) -> int:
         """Search for a while, and count the solutions met. Their keys go to `keys`, if it has any room at all."""

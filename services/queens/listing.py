@@ -12,18 +12,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from services.checkpoint import Checkpoint
-from services.compiled import kernel
+from services.compiled import inlined, kernel
 from services.queens.frontier import (
     BATCH,
     COLUMNS,
     KEYS,
     LEFTS,
+    LOOKAHEAD,
     OPEN,
     RIGHTS,
     ROW,
     STACK,
     STRIDE,
     UNTRIED,
+    Boards,
     Bytes,
     Frontier,
     Words,
@@ -32,16 +34,18 @@ from services.queens.frontier import (
     nth_square,
     placed,
 )
-from services.queens.lanes import LANES, load, lowest_bit_index, splat
-from services.queens.more_lanes import bit_indexes, load_bytes, quotients, store_bytes, times, whole_vectors
+from services.queens.lanes import LANES, Lanes, load, lowest_bit_index, splat, store
+from services.queens.more_lanes import bit_indexes, gather, quotients, store_bytes, times, whole_vectors
 from services.queens.tree import Tree
 
 Walk = NDArray[np.int64]
-"""For each depth: taken columns, both kinds of diagonal, untried squares, and the column being tried."""
+"""A line for each depth, with the five fields below."""
+TAKEN, DOWN_RIGHT, DOWN_LEFT, TO_TRY, COLUMN = range(5)
 
-TAIL = 10  # rows that the vector search fills
+TAIL_ROWS = 10  # filled by the vector search
 SEEDS = 2 * BATCH  # a stack holds them, and their keys fit 32 bits
-KEYS_PER_SEED = factorial(TAIL)
+KEYS_PER_SEED = factorial(TAIL_ROWS)
+HEAD_BYTES = 32  # the room for a seed's columns
 WALK_STEPS = 2**20  # some tens of milliseconds
 
 
@@ -49,17 +53,17 @@ class Lister:
     """Holds the buffers for trees of one height."""
 
     def __init__(self, depths: int, checkpoint: Checkpoint) -> None:
-        self.head, self.checkpoint = max(0, depths - TAIL), checkpoint
+        self.head, self.checkpoint = max(0, depths - TAIL_ROWS), checkpoint
         self.frontier = Frontier(depths)
-        self.heads = np.empty((self.head, SEEDS), np.uint8)
+        self.heads = np.zeros(SEEDS * HEAD_BYTES, np.uint8)
         self.keys = np.empty(2**16, np.uint32)
 
     def batches(self, tree: Tree) -> Iterator[Bytes]:
         """Arrays with a line for each of the tree's rows, and a column for each solution."""
         layout = layout_of(tree)
         layout[STRIDE, self.head :] = [factorial(below) for below in reversed(range(len(tree.rows) - self.head))]
-        walk, depth = np.zeros((self.head + 1, 5), np.int64), 0
-        walk[0, 3] = tree.open_squares[0]
+        walk, depth = np.zeros((self.head + 1, COLUMN + 1), np.int64), 0
+        walk[0, TO_TRY] = tree.open_squares[0]
         while depth >= 0:
             self.checkpoint()
             depth, self.frontier.sizes[self.head] = _sow(layout, walk, depth, self.frontier.stacks, self.heads)
@@ -78,62 +82,102 @@ class Lister:
 
     def _spell(self, layout: Words, keys: Words) -> Bytes:
         width = whole_vectors(len(keys))
-        columns, tails = np.zeros((layout.shape[1], width), np.uint8), np.zeros(width, np.uint32)
-        _spell_heads(keys, self.heads, columns, tails)
-        _spell_tails(layout, self.head, tails, columns)
+        columns, fields = np.empty((layout.shape[1], width), np.uint8), np.zeros((4, width), np.uint32)
+        _spell(layout, self.head, self.heads, keys, fields, columns)
         return columns[:, : len(keys)]
 
 
 @kernel
 def _sow(layout: Words, walk: Walk, depth: int, stacks: Words, heads: Bytes) -> tuple[int, int]:
     """Walk on for a while. Returns the depth to resume at, or -1 at the end, and the number of seeds stacked."""
-    head, seeds = len(heads), 0
+    head, seeds = len(walk) - 1, 0
     for _ in range(WALK_STEPS):
         if depth < 0 or seeds == SEEDS:
             break
-        untried = walk[depth, 3]
-        if untried and depth < head:
-            walk[depth, 3], walk[depth, 4] = untried & (untried - 1), lowest_bit_index(untried)
-            queen, gap = untried & -untried, np.int64(layout[ROW, depth + 1] - layout[ROW, depth])
-            columns, rights = walk[depth, 0] | queen, (walk[depth, 1] | queen) << gap
-            lefts = (walk[depth, 2] | queen) >> gap
+        if not walk[depth, TO_TRY]:
+            depth -= 1
+        elif depth < head:
+            _descend(layout, walk, depth)
             depth += 1
-            walk[depth, 0], walk[depth, 1], walk[depth, 2] = columns, rights, lefts
-            walk[depth, 3] = layout[OPEN, depth] & ~(columns | rights | lefts)
-            continue
-        if untried:
-            at = head * STACK + seeds
-            stacks[at + COLUMNS], stacks[at + RIGHTS] = walk[head, 0], walk[head, 1]
-            stacks[at + LEFTS], stacks[at + UNTRIED] = walk[head, 2], untried
-            stacks[at + KEYS] = seeds * KEYS_PER_SEED
-            for above in range(head):
-                heads[above, seeds] = walk[above, 4]
-            seeds += 1
-        depth -= 1
+        else:
+            _stack_seed(walk, seeds, stacks, heads)
+            depth, seeds = depth - 1, seeds + 1
     return depth, seeds
 
 
+@inlined
+def _descend(layout: Words, walk: Walk, depth: int) -> None:
+    """Place the next queen. The row below gets nothing to try if one of those after it has no free square."""
+    untried = walk[depth, TO_TRY]
+    queen, gap = untried & -untried, np.int64(layout[ROW, depth + 1] - layout[ROW, depth])
+    walk[depth, TO_TRY], walk[depth, COLUMN] = untried ^ queen, lowest_bit_index(untried)
+    taken = walk[depth + 1, TAKEN] = walk[depth, TAKEN] | queen
+    rights = walk[depth + 1, DOWN_RIGHT] = (walk[depth, DOWN_RIGHT] | queen) << gap
+    lefts = walk[depth + 1, DOWN_LEFT] = (walk[depth, DOWN_LEFT] | queen) >> gap
+    free = layout[OPEN, depth + 1] & ~(taken | rights | lefts)
+    for ahead in range(depth + 2, depth + 2 + LOOKAHEAD):  # the tail is longer than that
+        gap = np.int64(layout[ROW, ahead] - layout[ROW, depth + 1])
+        free *= layout[OPEN, ahead] & ~(taken | rights << gap | lefts >> gap) != 0
+    walk[depth + 1, TO_TRY] = free
+
+
+@inlined
+def _stack_seed(walk: Walk, seed: int, stacks: Words, heads: Bytes) -> None:
+    head = len(walk) - 1
+    at = head * STACK + seed
+    stacks[at + COLUMNS], stacks[at + UNTRIED] = walk[head, TAKEN], walk[head, TO_TRY]
+    stacks[at + RIGHTS], stacks[at + LEFTS] = walk[head, DOWN_RIGHT], walk[head, DOWN_LEFT]
+    stacks[at + KEYS] = seed * KEYS_PER_SEED
+    for depth in range(head):
+        heads[seed * HEAD_BYTES + depth] = walk[depth, COLUMN]
+
+
 @kernel
-def _spell_heads(keys: Words, heads: Bytes, columns: Bytes, tails: Words) -> None:
+def _spell(layout: Words, head: int, heads: Bytes, keys: Words, fields: Words, columns: Bytes) -> None:
+    """`fields` is room for each solution's board, and then for the digits of its key that are still unread."""
+    seeds, digits = fields[0], fields[3]
     for at in range(len(keys)):
-        seed = np.uint32(keys[at] // np.uint32(KEYS_PER_SEED))
-        tails[at] = keys[at] - seed * np.uint32(KEYS_PER_SEED)
-        for depth in range(len(heads)):
-            columns[depth, at] = heads[depth, seed]
+        seeds[at] = keys[at] // np.uint32(KEYS_PER_SEED)
+        digits[at] = keys[at] - seeds[at] * np.uint32(KEYS_PER_SEED)
+    _spell_heads(layout, head, heads, fields, columns)
+    for depth in range(head, len(columns)):
+        _spell_row(layout, depth, fields, columns)
 
 
-@kernel
-def _spell_tails(layout: Words, head: int, tails: Words, columns: Bytes) -> None:
-    depths, width = columns.shape
+@inlined
+def _spell_heads(layout: Words, head: int, heads: Bytes, fields: Words, columns: Bytes) -> None:
+    width = columns.shape[1]
     for at in range(0, width, LANES):
-        boards, digits = (splat(0), splat(0), splat(0)), load(tails, at)
-        for depth in range(depths):
-            if depth < head:
-                queens = splat(1) << load_bytes(columns, depth * width + at)
-            else:
-                stride = splat(layout[STRIDE, depth])
-                ranks = quotients(digits, stride)
-                digits = digits - times(ranks, stride)
-                queens = nth_square(free_squares(boards, splat(layout[OPEN, depth])), ranks, depths - 1 - depth)
-                store_bytes(columns, depth * width + at, bit_indexes(queens))
-            boards = placed(boards, queens, splat(layout[ROW, min(depth + 1, depths - 1)] - layout[ROW, depth]))
+        starts = times(load(fields, at), splat(HEAD_BYTES))
+        boards, unread = (splat(0), splat(0), splat(0)), splat(0)
+        for depth in range(head):
+            unread = unread >> splat(8) if depth % 4 else gather(heads, starts + splat(depth))
+            store_bytes(columns, depth * width + at, unread)
+            boards = placed(boards, splat(1) << (unread & splat(31)), _gap(layout, depth))
+        _store_boards(fields, at, boards)
+
+
+@inlined
+def _spell_row(layout: Words, depth: int, fields: Words, columns: Bytes) -> None:
+    depths, width = columns.shape
+    stride, open_squares, gap = splat(layout[STRIDE, depth]), splat(layout[OPEN, depth]), _gap(layout, depth)
+    for at in range(0, width, LANES):
+        boards = load(fields, at), load(fields, width + at), load(fields, 2 * width + at)
+        digits = load(fields, 3 * width + at)
+        ranks = quotients(digits, stride)
+        queens = nth_square(free_squares(boards, open_squares), ranks, depths - 1 - depth)
+        store_bytes(columns, depth * width + at, bit_indexes(queens))
+        store(fields, 3 * width + at, digits - times(ranks, stride))
+        _store_boards(fields, at, placed(boards, queens, gap))
+
+
+@inlined
+def _gap(layout: Words, depth: int) -> Lanes:
+    return splat(layout[ROW, min(depth + 1, layout.shape[1] - 1)] - layout[ROW, depth])
+
+
+@inlined
+def _store_boards(fields: Words, at: int, boards: Boards) -> None:
+    store(fields, at, boards[0])
+    store(fields, fields.shape[1] + at, boards[1])
+    store(fields, 2 * fields.shape[1] + at, boards[2])

@@ -5,7 +5,7 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 
-from services.queens.lanes import ANY_ARRAY, LANES, VECTOR, WORD, Builder, lanes, primitive
+from services.queens.lanes import ANY_ARRAY, LANES, LONG, VECTOR, WORD, Builder, lanes, primitive
 
 BYTES = ir.VectorType(ir.IntType(8), LANES)
 FLOATS = ir.VectorType(ir.FloatType(), LANES)
@@ -71,3 +71,13 @@ def scatter(build: Builder, array: Any, index: Any, stride: Any, value: Any) -> 
         build.ir.store(build.ir.extract_element(value, WORD(lane)), build.vector_at(array, index, WORD), align=1)
         index = build.ir.add(index, stride)
     return build.context.get_dummy_value()
+
+
+@primitive(lanes, ANY_ARRAY, lanes)
+def gather(build: Builder, array: Any, indexes: Any) -> Any:
+    """The little-endian word that starts at each lane's index."""
+    words = VECTOR(None)
+    for lane in map(WORD, range(LANES)):
+        index = build.ir.zext(build.ir.extract_element(indexes, lane), LONG)
+        words = build.ir.insert_element(words, build.ir.load(build.vector_at(array, index, WORD), align=1), lane)
+    return words

@@ -1,49 +1,35 @@
-"""Turns a sorted run of solutions into small numbers. `unranking` turns them back.
+"""Turns a sorted run of solutions into 16-bit codes. `unranking` turns them back.
 
-A solution shares its first rows with the one before it. Of its own rows, those in the head of the board keep their
-columns. Those in the tail give their queen's rank among the row's free squares, as the digits of one number. That
-number and the count of shared rows make the solution's code. Consecutive solutions sit in the lanes of a vector.
+The board is cut into bands of rows. Each solution has a code for the bottom band. Its parent is the solution less that
+band, and neighbours often have the same one, so each distinct parent has a code for the band above, and so on up.
+A code's lowest bit says whether it has a new parent. The rest is a number whose digits, lowest first, are each queen's
+rank among the free squares of its row.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
 from services.compiled import inlined, kernel
-from services.queens.frontier import Bytes, free_squares, placed
-from services.queens.lanes import LANES, PACKINGS, Lanes, load, nonzero, popcount, shuffle, splat
-from services.queens.more_lanes import bit_counts, load_bytes, store_bytes, times, where_less, where_zero, whole_vectors
+from services.queens.frontier import Bytes, Sizes, free_squares, placed
+from services.queens.lanes import LANES, PACKINGS, Lanes, load, minimum, nonzero, popcount, shuffle, splat
+from services.queens.more_lanes import bit_counts, load_bytes, store_bytes, times
 
-TAIL_ROWS = 10  # their number is below 10!, which a float holds exactly
-CODE_BYTES = 4
-
-# Few numbers pass 11 bits. So the shared rows go in the second byte of a code, and its last two are nearly always zero.
-LOW_BITS, SHARED_BITS = 11, 5
-LOW_MASK, SHARED_MASK = 2**LOW_BITS - 1, 2**SHARED_BITS - 1
+BOTTOM_ROWS, BAND_ROWS = 7, 2  # 7! and 32 · 31 both fit 15 bits
 
 
-class Ranked(NamedTuple):
-    codes: Bytes
-    """Shape (CODE_BYTES, solutions), the low byte first."""
-    heads: Bytes
-    """For each row of the head, the columns of the solutions that do not share it."""
+def band_edges(n: int) -> Sizes:
+    """From the bottom up: band `i` is the rows from `edges[i + 1]` to `edges[i] - 1`."""
+    return np.array([n, *range(n - BOTTOM_ROWS, 0, -BAND_ROWS), 0], np.int64)
 
 
-def rank(columns: Bytes) -> Ranked:
-    """`columns` has shape (n, solutions)."""
+def rank(columns: Bytes) -> tuple[Bytes, Sizes]:
+    """`columns` has shape (n, solutions). Returns the codes' low and high bytes, and the number in each band."""
     n, count = columns.shape
-    width = whole_vectors(count)
-    padded = np.empty((n, 1 + width), np.uint8)  # before the first solution stands one that shares nothing with it
-    padded[:, 0], padded[:, 1 : 1 + count], padded[:, 1 + count :] = n, columns, columns[:, -1:]
-    codes, heads = np.empty((CODE_BYTES, width), np.uint8), np.empty(n * width, np.uint8)
-    used = _rank(padded, np.empty(width, np.uint8), codes, heads)
-    return Ranked(codes[:, :count], heads[:used])
-
-
-@inlined
-def owning(shared: Lanes, row: int) -> Lanes:
-    """All ones for each solution that does not share this row."""
-    return where_less(shared, splat(row + 1))
+    edges = band_edges(n)
+    boards = np.zeros((2, n, 1 + count + LANES), np.uint8)
+    boards[:, :, 0], boards[0, :, 1 : 1 + count] = n, columns  # before the first stands one that it cannot equal
+    codes, sizes = np.empty((2, len(edges) * count + LANES), np.uint8), np.empty(len(edges) - 1, np.int64)
+    used = _rank(edges, boards[0], boards[1], count, codes, sizes)
+    return codes[:, :used], sizes
 
 
 @inlined
@@ -51,59 +37,49 @@ def whole_row(n: int) -> Lanes:
     return splat((1 << n) - 1)
 
 
-@inlined
-def code_of(shared: Lanes, number: Lanes) -> Lanes:
-    upper = (number >> splat(LOW_BITS)) << splat(SHARED_BITS) | shared
-    return upper << splat(LOW_BITS) | number & splat(LOW_MASK)
-
-
-@inlined
-def parts_of(code: Lanes) -> tuple[Lanes, Lanes]:
-    upper = code >> splat(LOW_BITS)
-    return upper & splat(SHARED_MASK), (upper >> splat(SHARED_BITS)) << splat(LOW_BITS) | code & splat(LOW_MASK)
-
-
 @kernel
-def _rank(padded: Bytes, shared_rows: Bytes, codes: Bytes, heads: Bytes) -> int:
-    width, used = len(shared_rows), 0
-    for at in range(0, width, LANES):
-        shared = _shared_rows(padded, at)
-        store_bytes(shared_rows, at, shared)
-        code = code_of(shared, _tail_number(padded, at, shared))
-        for byte in range(CODE_BYTES):
-            store_bytes(codes, byte * width + at, code >> splat(8 * byte))
-    for row in range(len(padded) - TAIL_ROWS):
-        for at in range(0, width, LANES):
-            own = nonzero(owning(load_bytes(shared_rows, at), row))
-            store_bytes(heads, used, shuffle(_columns(padded, row, at), load(PACKINGS, own * LANES)))
-            used += popcount(own)
+def _rank(edges: Sizes, children: Bytes, parents: Bytes, count: int, codes: Bytes, sizes: Sizes) -> int:
+    used = 0
+    for band in range(len(sizes)):
+        top, stop, distinct = edges[band + 1], edges[band], 0
+        for at in range(0, count, LANES):
+            is_new, number = _differs(children, top, at), _number(children, top, stop, at)
+            store_bytes(codes, used + at, number + number + is_new)
+            store_bytes(codes, codes.shape[1] + used + at, number >> splat(7))
+            keep = nonzero(is_new) & (1 << min(LANES, count - at)) - 1
+            for row in range(top):
+                kept = shuffle(_columns(children, row, at), load(PACKINGS, keep * LANES))
+                store_bytes(parents, row * parents.shape[1] + 1 + distinct, kept)
+            distinct += popcount(keep)
+        codes[0, used] |= 1  # the top band's only parent, the empty board, is new too
+        sizes[band], used = count, used + count
+        children, parents, count = parents, children, distinct
     return used
 
 
 @inlined
-def _columns(padded: Bytes, row: int, at: int) -> Lanes:
-    return load_bytes(padded, row * padded.shape[1] + 1 + at)
+def _columns(boards: Bytes, row: int, at: int) -> Lanes:
+    return load_bytes(boards, row * boards.shape[1] + 1 + at)
 
 
 @inlined
-def _shared_rows(padded: Bytes, at: int) -> Lanes:
-    shared = differences = splat(0)
-    for row in range(len(padded) - 1):
-        differences = differences | (_columns(padded, row, at) ^ _columns(padded, row, at - 1))
-        shared = shared - where_zero(differences)
-    return shared
+def _differs(boards: Bytes, rows: int, at: int) -> Lanes:
+    """1 for each board whose first `rows` are not those of the board before it, and otherwise 0."""
+    differences = splat(0)
+    for row in range(rows):
+        differences = differences | (_columns(boards, row, at) ^ _columns(boards, row, at - 1))
+    return minimum(differences, splat(1))
 
 
 @inlined
-def _tail_number(padded: Bytes, at: int, shared: Lanes) -> Lanes:
-    """A shared row counts as having one free square, and so adds no digit. The last row really has only one."""
-    n, one = len(padded), splat(1)
-    boards, number, weight = (splat(0), splat(0), splat(0)), splat(0), one
-    for row in range(n - 1):
-        queens = one << _columns(padded, row, at)
-        if row >= n - TAIL_ROWS:
-            free = (free_squares(boards, whole_row(n)) & owning(shared, row)) | queens
+def _number(boards: Bytes, top: int, stop: int, at: int) -> Lanes:
+    n, one = len(boards), splat(1)
+    taken, number, weight = (splat(0), splat(0), splat(0)), splat(0), one
+    for row in range(min(stop, n - 1)):  # the last row has one free square, and so no digit
+        queens = one << _columns(boards, row, at)
+        if row >= top:
+            free = free_squares(taken, whole_row(n))
             number = number + times(weight, bit_counts(free & (queens - one)))
             weight = times(weight, bit_counts(free))
-        boards = placed(boards, queens, one)
+        taken = placed(taken, queens, one)
     return number

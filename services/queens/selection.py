@@ -29,6 +29,8 @@ class Selection:
     def roots(self) -> list[Tree]:
         """The trees to search, in order. Root `i` covers the positions from `i` to `i + 1`."""
         whole = Tree.of(self.board)
+        if not all(whole.open_squares):  # a search could take years to reach the row that has none
+            return [whole.keeping(0, 0)]
         if self.unique:
             return [_with_margin(whole, margin) for margin in range((self.board.n + 1) // 2)]
         return list(whole.between(Fraction(0), Fraction(1, 2))) if self.is_halved else [whole]

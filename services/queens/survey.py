@@ -1,14 +1,17 @@
-"""Estimates where along its trees a search spends its time, so that it can be cut into shards of equal work."""
+"""Estimates where along its trees a listing spends its time, so that it can be cut into shards of equal work."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from services.queens.estimates import estimate_tree
+from services.queens.estimates import Effort, estimate_tree
+from services.queens.listing import TAIL_ROWS
 from services.queens.tree import Tree
 
-SOLUTION_SECONDS = 30e-9  # to sort, spell and encode one
+QUEEN_SECONDS = 3e-9  # for each queen of a solution: to sort, spell and encode it
+WALK_SECONDS = 30e-9  # for a node above the rows that the vector search fills
 NEGLIGIBLE_SECONDS = 0.02
+ROUNDS = 4  # a survey makes many estimates, and their errors average out
 
 
 class Stretch(NamedTuple):
@@ -16,31 +19,41 @@ class Stretch(NamedTuple):
 
     stop: Fraction
     seconds: float
-    solutions: float
 
 
-def whole_stretch(tree: Tree, stop: Fraction) -> Stretch:
-    effort = estimate_tree(tree)
-    return Stretch(stop, effort.seconds + effort.solutions * SOLUTION_SECONDS, effort.solutions)
+class Branch(NamedTuple):
+    tree: Tree
+    depth: int
+    start: Fraction
+    width: Fraction
+
+    def children(self) -> list["Branch"]:
+        choices = self.tree.choices(self.depth)
+        width = self.width / len(choices)
+        return [
+            Branch(self.tree.with_queen(self.depth, queen), self.depth + 1, self.start + number * width, width)
+            for number, queen in enumerate(choices)
+        ]
+
+
+def seconds_to_list(effort: Effort) -> float:
+    walked, queens = sum(effort.nodes_by_depth[:-TAIL_ROWS]), effort.solutions * len(effort.nodes_by_depth)
+    return effort.seconds + walked * WALK_SECONDS + queens * QUEEN_SECONDS
 
 
 def survey(roots: Sequence[Tree], most_solutions: float, enough: float) -> list[Stretch]:
     """Stretches of about `most_solutions` or fewer, from the start until they hold `enough` or the trees end."""
-    stretches, found = [], 0.0
-    for number, root in enumerate(roots):
-        for stretch in _split(root, 0, Fraction(number), Fraction(1), most_solutions):
-            stretches.append(stretch)
-            if (found := found + stretch.solutions) >= enough:
-                return stretches
+    waiting = [Branch(root, 0, Fraction(number), Fraction(1)) for number, root in enumerate(roots)][::-1]
+    stretches, found, spent = [], 0.0, 0.0
+    while waiting and found < enough:
+        branch = waiting.pop()
+        effort = estimate_tree(branch.tree, ROUNDS)
+        seconds = seconds_to_list(effort)
+        # A sample can miss every solution of a large tree, so believe that only where it at most doubles the time.
+        is_whole = effort.solutions <= most_solutions if effort.solutions else seconds <= spent
+        if is_whole or seconds <= NEGLIGIBLE_SECONDS:
+            stretches.append(Stretch(branch.start + branch.width, seconds))
+            found, spent = found + effort.solutions, spent + seconds
+        else:
+            waiting += reversed(branch.children())
     return stretches
-
-
-def _split(tree: Tree, depth: int, start: Fraction, width: Fraction, most_solutions: float) -> Iterator[Stretch]:
-    stretch = whole_stretch(tree, start + width)
-    if stretch.solutions <= most_solutions or stretch.seconds <= NEGLIGIBLE_SECONDS:
-        yield stretch
-        return
-    choices = tree.choices(depth)
-    width /= len(choices)
-    for number, queen in enumerate(choices):
-        yield from _split(tree.with_queen(depth, queen), depth + 1, start + number * width, width, most_solutions)

@@ -1,147 +1,143 @@
-"""Turns the numbers of `ranks` back into solutions.
+"""Turns the codes of `ranks` back into solutions, a band at a time from the top.
 
-It goes down the board a row at a time. Each solution that owns the row works out its queen, and each that shares it
-takes the queen of the nearest owner before it. A row is several short loops, which a CPU overlaps better than one long.
+A level is the partial boards that one band's codes stand for: a line for each field, and a column for each board.
 """
 
 import numpy as np
 
 from services.compiled import inlined, kernel
-from services.queens.frontier import Boards, Bytes, Words, free_squares, nth_square, placed
-from services.queens.lanes import LANES, aligned, load, minimum, nonzero, popcount, shuffle, splat, store
+from services.queens.frontier import Bytes, Sizes, Words, free_squares, nth_square, placed
+from services.queens.lanes import LANES, Lanes, aligned, load, nonzero, popcount, shuffle, splat, store
 from services.queens.more_lanes import (
     bit_counts,
     bit_indexes,
     load_bytes,
     quotients,
     scatter,
-    store_bytes,
     times,
     where_zero,
     whole_vectors,
 )
-from services.queens.ranks import CODE_BYTES, LOW_BITS, SHARED_MASK, TAIL_ROWS, Ranked, owning, parts_of, whole_row
+from services.queens.ranks import band_edges, whole_row
 
-FIELDS = 7
-COLUMNS, RIGHTS, LEFTS, SHARED, NUMBER, SQUARES, RANKS = range(0, FIELDS * LANES, LANES)
-"""The state of a vector of solutions. SQUARES are the candidates for the row's queens, and then the queens."""
+NUMBER, RANKS, COLUMNS, RIGHTS, LEFTS, PLACED = range(6)
+"""From PLACED on, each field holds the columns of four rows, a byte each."""
 
-REPEAT = np.frombuffer((SHARED_MASK << LOW_BITS).to_bytes(CODE_BYTES, "little"), np.uint8)[:, None]
-"""The code that repeats the solution before."""
-
-_MASKS_UP_TO = [mask & (2 << lane) - 1 for mask in range(1 << LANES) for lane in range(LANES)]
-SPREADINGS = np.array([max(0, mask.bit_count() - 1) for mask in _MASKS_UP_TO], np.uint32)
-"""At `mask * LANES`, the order that undoes a packing."""
-FILLINGS = np.array([max(0, mask.bit_length() - 1) for mask in _MASKS_UP_TO], np.uint32)
-"""At `mask * LANES`, the order that gives each lane the nearest of `mask` at or before it, or else lane 0."""
+PARENTS = np.array(
+    [(mask & (2 << lane) - 2).bit_count() for mask in range(1 << LANES) for lane in range(LANES)], np.uint32
+)
+"""At `mask * LANES`, if the lanes of `mask` have a new parent: how far each lane's parent is from the first lane's."""
 
 
-def unrank(ranked: Ranked, n: int) -> Bytes:
-    """Shape (n, solutions), the last one repeated to fill a vector. Raises ValueError unless all are solutions."""
-    count = ranked.codes.shape[1]
-    width = whole_vectors(count)
-    codes, heads = np.empty((CODE_BYTES, width), np.uint8), np.zeros(len(ranked.heads) + LANES, np.uint8)
-    codes[:, :count], codes[:, count:], heads[:-LANES] = ranked.codes, REPEAT, ranked.heads
-    columns = np.empty((n, width), np.uint8)
-    if not _unrank(codes, heads, aligned(FIELDS * width, np.uint32), columns):
-        raise ValueError("its numbers spell no solutions")
-    return columns
+def unrank(codes: Bytes, n: int, count: int, mirrored: bool) -> Bytes:
+    """Shape (count, n), for n ≥ 4. If `mirrored`, the mirror images in reverse order.
 
-
-def as_rows(columns: Bytes, mirrored: bool) -> Bytes:
-    """The transpose of what `unrank` gives, for n ≥ 4. If `mirrored`, the mirror images in reverse order."""
-    rows = np.empty(columns.shape[::-1], np.uint8)
-    _transpose(columns, mirrored, rows)
-    return rows
+    `codes` are the low and the high bytes. Raises ValueError unless they spell `count` solutions.
+    """
+    edges, width = band_edges(n), whole_vectors(count)
+    starts, padded = np.zeros(len(edges), np.int64), np.zeros((2, codes.shape[1] + LANES), np.uint8)
+    padded[:, :-LANES] = codes
+    shape = 2, PLACED + (n + 3) // 4, width + 3 * LANES
+    levels = aligned(shape[0] * shape[1] * shape[2], np.uint32).reshape(shape)
+    if not (_find_bands(padded, count, starts) and _unrank(edges, starts, padded, levels[0], levels[1])):
+        raise ValueError("its codes spell no solutions")
+    rows = np.empty((width + 1, n), np.uint8)
+    _write_rows(levels[(len(edges) - 1) % 2], mirrored, rows)
+    return rows[width - count : width] if mirrored else rows[:count]
 
 
 @kernel
-def _unrank(codes: Bytes, heads: Bytes, states: Words, columns: Bytes) -> bool:
-    n, used, faults = len(columns), 0, 0
-    _start(codes, states)
-    for row in range(n):
-        if row < n - TAIL_ROWS:
-            used = _take_heads(heads, used, row, states)
-        else:
-            _take_digits(n, row, states)
-            _choose_squares(n - 1 - row, states)
-        faults |= _place_queens(row, states, columns)
-    return used == len(heads) - LANES and not faults
+def _find_bands(codes: Bytes, count: int, starts: Sizes) -> bool:
+    """A band has a code for each new parent in the band below it. False unless all of that fits."""
+    total = codes.shape[1] - LANES
+    for band in range(len(starts) - 1):
+        start, starts[band + 1] = starts[band], starts[band] + count
+        if start + count > total or not codes[0, start] & 1:
+            return False
+        low_bytes, count = codes[0, start : start + count], 0
+        for at in range(len(low_bytes)):
+            count += low_bytes[at] & 1
+    return bool(count == 1 and starts[-1] == total)
+
+
+@kernel
+def _unrank(edges: Sizes, starts: Sizes, codes: Bytes, parents: Words, level: Words) -> bool:
+    """`parents` starts with the empty board, and the two levels take turns. False if a row had no free square."""
+    n = edges[0]
+    for band in range(len(edges) - 2, -1, -1):
+        count = starts[band + 1] - starts[band]
+        _inherit(codes, starts[band], count, parents, PLACED + (edges[band + 1] + 3) // 4, level)
+        for row in range(edges[band + 1], edges[band]):
+            if row < n - 1:
+                _take_digits(level, count, n)
+            _place_queens(level, count, n, row)
+        parents, level = level, parents
+    taken, filled = parents[COLUMNS], np.uint32((1 << n) - 1)
+    for at in range(starts[1]):
+        filled &= taken[at]
+    return bool(filled == (1 << n) - 1)
 
 
 @inlined
-def _start(codes: Bytes, states: Words) -> None:
-    width = codes.shape[1]
-    for at in range(0, width, LANES):
-        code = splat(0)
-        for byte in range(CODE_BYTES):
-            code = code | load_bytes(codes, byte * width + at) << splat(8 * byte)
-        shared, number = parts_of(code)
-        store(states, FIELDS * at + SHARED, shared)
-        store(states, FIELDS * at + NUMBER, number)
+def _get(level: Words, field: int, at: int) -> Lanes:
+    return load(level, field * level.shape[1] + at)
 
 
 @inlined
-def _take_heads(heads: Bytes, used: int, row: int, states: Words) -> int:
-    for at in range(0, len(states), FIELDS * LANES):
-        own = nonzero(owning(load(states, at + SHARED), row))
-        columns = shuffle(load_bytes(heads, min(used, len(heads) - LANES)), load(SPREADINGS, own * LANES))
-        store(states, at + SQUARES, splat(1) << minimum(columns, splat(31)))
-        used += popcount(own)
-    return used
+def _set(level: Words, field: int, at: int, value: Lanes) -> None:
+    store(level, field * level.shape[1] + at, value)
 
 
 @inlined
-def _take_digits(n: int, row: int, states: Words) -> None:
-    for at in range(0, len(states), FIELDS * LANES):
-        free = free_squares(_boards(states, at), whole_row(n)) & owning(load(states, at + SHARED), row)
-        number, radix = load(states, at + NUMBER), bit_counts(free) - where_zero(free)
+def _inherit(codes: Bytes, start: int, count: int, parents: Words, fields: int, level: Words) -> None:
+    passed = 0
+    for at in range(0, count, LANES):
+        code = load_bytes(codes, start + at) | load_bytes(codes, codes.shape[1] + start + at) << splat(8)
+        _set(level, NUMBER, at, code >> splat(1))
+        new = nonzero(code & splat(1))
+        first, order = passed - 1 + (new & 1), load(PARENTS, new * LANES)
+        for field in range(COLUMNS, fields):
+            _set(level, field, at, shuffle(_get(parents, field, first), order))
+        passed += popcount(new)
+
+
+@inlined
+def _boards(level: Words, at: int) -> tuple[Lanes, Lanes, Lanes]:
+    return _get(level, COLUMNS, at), _get(level, RIGHTS, at), _get(level, LEFTS, at)
+
+
+@inlined
+def _take_digits(level: Words, count: int, n: int) -> None:
+    """A loop of its own, as a CPU overlaps the turns of two short loops better than those of one long one."""
+    for at in range(0, count, LANES):
+        free = free_squares(_boards(level, at), whole_row(n))
+        number, radix = _get(level, NUMBER, at), bit_counts(free) - where_zero(free)
         rest = quotients(number, radix)
-        store(states, at + NUMBER, rest)
-        store(states, at + SQUARES, free)
-        store(states, at + RANKS, number - times(rest, radix))
+        _set(level, NUMBER, at, rest)
+        _set(level, RANKS, at, number - times(rest, radix))
 
 
 @inlined
-def _choose_squares(highest_rank: int, states: Words) -> None:
-    for at in range(0, len(states), FIELDS * LANES):
-        store(states, at + SQUARES, nth_square(load(states, at + SQUARES), load(states, at + RANKS), highest_rank))
-
-
-@inlined
-def _place_queens(row: int, states: Words, columns: Bytes) -> int:
-    """Returns nonzero if a queen is missing, attacked or off the board."""
-    n, width = columns.shape
-    before = faults = splat(0)
-    for first in range(0, width, LANES):
-        at = FIELDS * first
-        boards, owners = _boards(states, at), owning(load(states, at + SHARED), row)
-        queens = shuffle(load(states, at + SQUARES) & owners, load(FILLINGS, nonzero(owners) * LANES))
-        queens = queens | before & where_zero(queens)
-        before = shuffle(queens, splat(LANES - 1))
-        faults = faults | where_zero(queens & free_squares(boards, whole_row(n)))
-        store_bytes(columns, row * width + first, bit_indexes(queens))
-        taken, rights, lefts = placed(boards, queens, splat(1))
-        store(states, at + COLUMNS, taken)
-        store(states, at + RIGHTS, rights)
-        store(states, at + LEFTS, lefts)
-    return int(nonzero(faults))
-
-
-@inlined
-def _boards(states: Words, at: int) -> Boards:
-    return load(states, at + COLUMNS), load(states, at + RIGHTS), load(states, at + LEFTS)
+def _place_queens(level: Words, count: int, n: int, row: int) -> None:
+    field, shift = PLACED + row // 4, row % 4 * 8
+    for at in range(0, count, LANES):
+        boards = _boards(level, at)
+        queens = nth_square(free_squares(boards, whole_row(n)), _get(level, RANKS, at), n - 1 - row)
+        earlier = _get(level, field, at) & splat((1 << shift) - 1)
+        _set(level, field, at, earlier | bit_indexes(queens) << splat(shift))
+        columns, rights, lefts = placed(boards, queens, splat(1))
+        _set(level, COLUMNS, at, columns)
+        _set(level, RIGHTS, at, rights)
+        _set(level, LEFTS, at, lefts)
 
 
 @kernel
-def _transpose(columns: Bytes, mirrored: bool, rows: Bytes) -> None:
-    """Four rows make a word. Where four does not divide n, the last word overlaps the one before."""
-    n, width = columns.shape
+def _write_rows(level: Words, mirrored: bool, rows: Bytes) -> None:
+    """A solution's last word may spill into the next solution's first, so the last words are written first."""
+    width, n = len(rows) - 1, rows.shape[1]
     origin, stride = ((width - 1) * n, -n) if mirrored else (0, n)
     last_columns = splat((n - 1) * 0x01010101)
-    for at in range(0, width, LANES):
-        for wanted in range(0, n, 4):
-            top, words = min(wanted, n - 4), splat(0)
-            for byte in range(4):
-                words = words | load_bytes(columns, (top + byte) * width + at) << splat(8 * byte)
-            scatter(rows, origin + at * stride + top, stride, last_columns - words if mirrored else words)
+    for word in range((n - 1) // 4, -1, -1):
+        for at in range(0, width, LANES):
+            columns = _get(level, PLACED + word, at)
+            scatter(rows, origin + at * stride + 4 * word, stride, last_columns - columns if mirrored else columns)

@@ -1,39 +1,37 @@
-"""A sorted run of solutions with 4 ≤ n ≤ 32, as ranks among free squares, in one zstd frame."""
+"""A sorted run of solutions with 4 ≤ n ≤ 32: the low bytes of their codes and then the high ones, in a zstd frame."""
 
 import numpy as np
 import zstandard
 
 from services.queens.frontier import Bytes
-from services.queens.ranks import CODE_BYTES, Ranked, rank
-from services.queens.unranking import as_rows, unrank
+from services.queens.ranks import rank
+from services.queens.unranking import unrank
 from services.storage.chunk import Chunk, Codec
 
 SIZES = range(4, 33)
 MOST_SOLUTIONS = 2**16
 
-# Ranks repeat little, so nearly all of the gain is in each block's Huffman code, and looking for matches is waste.
+# Codes repeat little, so the gain is in each block's Huffman code, and a hard look for matches would be wasted.
 PARAMETERS = zstandard.ZstdCompressionParameters(strategy=zstandard.STRATEGY_FAST, hash_log=6, min_match=7)
 
 
 def encode(columns: Bytes) -> Chunk:
     """`columns` has shape (n, solutions)."""
-    codes, heads = rank(columns)
-    parts = *codes, heads
-    frame, pieces = zstandard.ZstdCompressor(compression_params=PARAMETERS).compressobj(sum(map(len, parts))), []
-    for part in parts:  # a block each, and so a code each
-        pieces += frame.compress(part.data), frame.flush(zstandard.COMPRESSOBJ_FLUSH_BLOCK)
+    (low, high), sizes = rank(columns)
+    bottom, second = sizes[0], sizes[:2].sum()
+    frame = zstandard.ZstdCompressor(compression_params=PARAMETERS).compressobj(2 * len(low))
+    pieces: list[bytes] = []
+    for block in low[:bottom], low[bottom:second], low[second:], high:
+        pieces += frame.compress(block.data), frame.flush(zstandard.COMPRESSOBJ_FLUSH_BLOCK)
     return Chunk(columns.shape[1], Codec.RANKED_SOLUTIONS, b"".join([*pieces, frame.flush()]))
 
 
 def decode(chunk: Chunk, n: int, mirrored: bool = False) -> Bytes:
     """If `mirrored`, the mirror images in reverse order. Raises ValueError if the bytes are not of this format."""
-    count = chunk.entries
-    if n not in SIZES or not 0 < count <= MOST_SOLUTIONS:
+    if n not in SIZES or not 0 < chunk.entries <= MOST_SOLUTIONS:
         raise ValueError("its codec holds no such solutions")
-    codes_size = CODE_BYTES * count
-    data = np.frombuffer(_decompress(chunk.data, range(codes_size, codes_size + n * count)), np.uint8)
-    rows = as_rows(unrank(Ranked(data[:codes_size].reshape(CODE_BYTES, count), data[codes_size:]), n), mirrored)
-    return rows[-count:] if mirrored else rows[:count]
+    data = _decompress(chunk.data, range(2, n * chunk.entries + 1, 2))
+    return unrank(np.frombuffer(data, np.uint8).reshape(2, -1), n, chunk.entries, mirrored)
 
 
 def _decompress(frame: bytes, sizes: range) -> bytes:
