@@ -1,7 +1,56 @@
 """The `bezzel` command."""
 
-from bezzel.cli.server import app
+from typing import Annotated
+
+import typer
+
+from bezzel.cli import server
+from bezzel.cli.commands import checking, jobs, solving
+from bezzel.cli.commands.help import Sections, examples
+from bezzel.cli.endings import ending_tidily
+
+app = typer.Typer(
+    cls=Sections,
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,  # loading Rich would double the time that `--help` takes
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    epilog=examples(
+        ("count 4..18", "totals, unique counts and times"),
+        ("enumerate 12 -o all.csv", "save every solution"),
+        ("solve 8 --fixed b4", "complete a board"),
+        ("tile 8 --missing 0,1", "draw a tiling"),
+        ("check all.csv", "check a board or a list"),
+    ),
+)
+app.add_typer(solving.app)
+app.add_typer(checking.app)
+app.add_typer(jobs.app, name="jobs", rich_help_panel="Work with stored jobs")
+app.add_typer(server.app)
+
+
+def _print_version(is_wanted: bool) -> None:
+    if is_wanted:
+        from importlib.metadata import version
+
+        print(f"bezzel {version('bezzel')}")
+        raise typer.Exit
+
+
+@app.callback()
+def bezzel(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version and exit.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Solve N-queens and L-tromino tiling.
+
+    Commands use the service at BEZZEL_URL, with BEZZEL_API_KEY. If there is no BEZZEL_URL and no
+    `bezzel serve`, they run a service of their own for as long as they need it.
+    """
 
 
 def main() -> None:
-    app(prog_name="bezzel")
+    with ending_tidily():
+        app(prog_name="bezzel")

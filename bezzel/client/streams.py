@@ -13,7 +13,7 @@ from bezzel.client.retries import Retries
 from bezzel.client.transport import Transport
 
 UNCOMPRESSED = {"Accept-Encoding": "identity"}  # ranges count the bytes of the file itself
-FAILURE_LINE = b'"'  # how the last line starts when the service breaks off; no line of data does
+FAILURE_MARK = b'\n"'  # the service starts a line so when it breaks off; no line of data has a quote first
 
 
 @dataclass
@@ -117,11 +117,15 @@ def _skip(pieces: Iterator[bytes], count: int) -> tuple[int, bytes]:
 
 
 def _whole_lines(pieces: Iterator[bytes]) -> Iterator[bytes]:
-    held: list[bytes] = []
+    """A line is given only when the next has begun, as the service ends a broken line before it says so."""
+    held = bytearray()
     for piece in pieces:
-        whole, newline, rest = piece.rpartition(b"\n")
-        if newline:
-            lines, held = b"".join([*held, whole, newline]), []
-            last = lines.rfind(b"\n", 0, -1) + 1
-            yield lines[:last] if lines.startswith(FAILURE_LINE, last) else lines
-        held.append(rest)
+        seam = max(0, len(held) - 1)
+        held += piece
+        if held.find(FAILURE_MARK, seam) >= 0:
+            raise Unreachable("The service broke off the download. Its log says why.")
+        if cut := held.rfind(b"\n", seam, -1) + 1:
+            yield bytes(held[:cut])
+            del held[:cut]
+    if held.endswith(b"\n"):
+        yield bytes(held)

@@ -1,0 +1,107 @@
+"""What `bezzel check` does."""
+
+import json
+import sys
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from bezzel.cli.endings import UNSUCCESSFUL, BadInput, minding_the_pipe
+from bezzel.cli.files.contents import NPY, Content, guess_content, load_array
+from bezzel.cli.files.text import LARGEST_READ_WHOLE, Source, opened
+from bezzel.cli.views.progress import Bar, bars
+from bezzel.cli.views.terminal import print_json, tell
+from bezzel.cli.views.wording import counted
+from bezzel.client.errors import ApiError
+from bezzel.client.records import Json
+
+NOUNS = {"queens": "a queens board", "tiling": "a tiling", "list": "a list of solutions"}
+FIELDS = {
+    "queens": {"notation", "n", "base", "fixed", "blocked"},
+    "tiling": {"missing", "base"},
+    "list": {"n", "base", "fixed", "blocked"},
+}
+
+
+def check_file(path: Path, content: Content | None, fields: Json, as_json: bool) -> None:
+    with opened(path) as source:
+        if not source.head().strip() and content != "list" and path.suffix.lower() not in (".ndjson", ".jsonl"):
+            raise source.fault(None, "it is empty.")
+        content = content or _implied_content(fields) or guess_content(source)
+        if unfit := fields.keys() - FIELDS[content]:
+            cause = f"it is read as {NOUNS[content]}, for which {min(unfit)!r} means nothing."
+            raise source.fault(None, f"{cause} Leave that out, or say what the file holds with --as.")
+        verdict = _check_list(source, fields) if content == "list" else _check_board(source, content, fields)
+    is_sound = verdict["valid"] and verdict.get("complete", True)
+    with minding_the_pipe():
+        print_json(verdict) if as_json else _print_verdict(content, verdict, is_sound)
+    if not is_sound:
+        sys.exit(UNSUCCESSFUL)
+
+
+def _implied_content(fields: Json) -> Content | None:
+    return "tiling" if "missing" in fields else "queens" if "notation" in fields else None
+
+
+def _check_list(source: Source, fields: Json) -> Json:
+    from bezzel.cli.list_checks import check_list
+
+    with bars() as shown:
+        return check_list(
+            source, fields, lambda total: shown.show([Bar(source.name, None, counted(total, "solution"))])
+        )
+
+
+def _check_board(source: Source, content: Content, fields: Json) -> Json:
+    from bezzel.cli.connection import connected
+
+    request = _request(source) | fields
+    with connected() as service:
+        try:
+            return (service.client.check_queens if content == "queens" else service.client.check_tiling)(**request)
+        except ApiError as error:
+            if error.code not in ("invalid_request", "too_large"):
+                raise
+            doubt = f"It was read as {NOUNS[content]}. If it is not one, say what it is with --as."
+            raise BadInput(f"{source.name}: {error.detail.removeprefix('board: ')}", doubt) from None
+
+
+def _request(source: Source) -> Json:
+    """Text goes as it is, so that the service can name its lines."""
+    if source.head().startswith(NPY):
+        if (array := load_array(source)).size > LARGEST_READ_WHOLE // 8 or array.dtype.kind not in "iubf":
+            raise source.fault(None, f"its {array.size:,} values of type {array.dtype} cannot be sent as one board.")
+        return {"board": (array.astype(int) if (array % 1 == 0).all() else array).tolist()}
+    text = source.text()
+    document: Any = None
+    with suppress(ValueError, RecursionError):
+        document = json.loads(text)
+    if isinstance(document, dict) and "board" in document:
+        return document
+    return {"board": document["cells"] if isinstance(document, dict) and "cells" in document else text}
+
+
+def _print_verdict(content: Content, verdict: Json, is_sound: bool) -> None:
+    tell(_headline(content, verdict), style="bold green" if is_sound else "bold red")
+    for fault in verdict["faults"]:
+        place = "".join(f"{unit} {fault[unit]}: " for unit in ("line", "index") if unit in fault)
+        tell(f"  {place}{fault['detail']}")
+    if (unlisted := verdict.get("faulty", 0) - len(verdict["faults"])) > 0:
+        tell(f"  and {unlisted:,} more.")
+
+
+def _headline(content: Content, verdict: Json) -> str:
+    if content == "list":
+        listed = counted(verdict["solutions"], "solution") + (f" of n={verdict['n']}" if verdict["n"] else "")
+        return (
+            f"Valid: {listed}, none repeated." if verdict["valid"] else f"Not valid: {verdict['faulty']:,} of {listed}."
+        )
+    if not verdict["valid"]:
+        return f"Not valid as {NOUNS[content]}."
+    if content == "tiling":
+        return "Valid: a tiling."
+    if not verdict["complete"]:
+        return "Not complete: no queen attacks another, but some are still to be placed."
+    move = verdict["symmetry"].replace("_", " ")
+    relation = "the representative" if move == "identity" else f"the {move} of the representative"
+    return f"Valid: a solution of n={len(verdict['solution'])}, and {relation} of a class of {verdict['class_size']}."

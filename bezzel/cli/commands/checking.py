@@ -1,0 +1,48 @@
+"""The command that checks a file."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option, Typer
+
+from bezzel.cli.commands.help import examples
+from bezzel.cli.commands.options import AsJson, Base, Blocked, Fixed, Missing, given, square_fields
+from bezzel.cli.commands.solving import PANEL
+
+Content = Literal["queens", "tiling", "list"]
+Notation = Literal["columns", "matrix", "rows", "algebraic", "squares"]
+
+app = Typer()
+
+
+@app.command(
+    rich_help_panel=PANEL,
+    epilog=examples(
+        ("check board.txt", "a queens or tiling board, as typed or saved"),
+        ("check all.npy", "every solution of a list"),
+        ("solve 50 | bezzel check -", "from a pipe"),
+    ),
+)
+def check(
+    file: Annotated[Path, Argument(metavar="FILE", help="A board or an exported list; - for stdin.")],
+    content: Annotated[
+        Content | None, Option("--as", metavar="WHAT", help="queens, tiling or list, if the guess is wrong.")
+    ] = None,
+    notation: Annotated[
+        Notation | None, Option(metavar="NAME", help="Of a queens board: columns, matrix, rows, algebraic or squares.")
+    ] = None,
+    n: Annotated[int | None, Option("-n", min=1, metavar="N", help="The side of a queens board.")] = None,
+    fixed: Fixed = None,
+    blocked: Blocked = None,
+    missing: Missing = None,
+    base: Base = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check a queens board, a tiling or a list of solutions.
+
+    The exit status is 1 if it has a fault, or if queens are still to be placed.
+    """
+    from bezzel.cli.checks import check_file
+
+    fields = given(notation=notation, n=n, base=base) | square_fields(fixed=fixed, blocked=blocked, missing=missing)
+    check_file(file, content, fields, as_json)

@@ -1,0 +1,132 @@
+"""The commands for stored jobs and batches."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option, Typer
+
+from bezzel.cli.commands import options
+from bezzel.cli.commands.checking import Notation
+from bezzel.cli.commands.help import Sections, examples
+from bezzel.cli.commands.options import AsJson, Base, Detach, Timeout, given
+
+State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
+Id = Annotated[str, Argument(metavar="ID", help="Of a job or a batch.")]
+Ids = Annotated[list[str], Argument(metavar="ID...", help="Of jobs or batches.")]
+
+app = Typer(
+    cls=Sections,
+    no_args_is_help=True,
+    help="List, show, watch, cancel, resume, delete and export jobs.",
+    epilog=examples(
+        ("jobs list --state running", "what is going on"),
+        ("jobs watch ID", "come back to a job or a batch"),
+        ("jobs export ID -o all.npy", "save its result"),
+    ),
+)
+
+
+def _number(help: str, least: int = 0) -> object:
+    return Option(min=least, metavar="NUMBER", help=help)
+
+
+@app.command("list", epilog=examples(("jobs list --kind queens.count --limit 100", "the last hundred counts")))
+def list_jobs(
+    state: Annotated[
+        State | None, Option(metavar="NAME", help="queued, running, succeeded, failed or cancelled.")
+    ] = None,
+    kind: Annotated[str | None, Option(metavar="NAME", help="Such as queens.count.")] = None,
+    label: Annotated[str | None, Option(metavar="TEXT", help="Exactly this label.")] = None,
+    batch: Annotated[str | None, Option(metavar="ID", help="The jobs of one batch.")] = None,
+    limit: Annotated[int, _number("At most so many.", least=1)] = 20,
+    as_json: AsJson = False,
+) -> None:
+    """List your jobs, newest first."""
+    from bezzel.cli import stored
+
+    stored.list_jobs(given(state=state, kind=kind, label=label, batch_id=batch), limit, as_json)
+
+
+@app.command(epilog=examples(("jobs show ID --json", "as the API gives it")))
+def show(id: Id, as_json: AsJson = False) -> None:
+    """Show a job or a batch as it is now."""
+    from bezzel.cli import stored
+
+    stored.show(id, as_json)
+
+
+@app.command(epilog=examples(("jobs watch ID -o all.csv", "wait, then save the result")))
+def watch(
+    id: Id, output: Annotated[Path | None, options.output("its extension says")] = None, as_json: AsJson = False
+) -> None:
+    """Wait for a job or a batch, and print its result."""
+    from bezzel.cli import stored
+    from bezzel.cli.running import Wishes
+
+    stored.watch(id, Wishes(as_json, output=output))
+
+
+@app.command(epilog=examples(("jobs cancel ID", "finished shards are kept for a resume")))
+def cancel(ids: Ids, as_json: AsJson = False) -> None:
+    """Stop jobs or batches."""
+    from bezzel.cli import stored
+
+    stored.cancel(ids, as_json)
+
+
+@app.command(epilog=examples(("jobs resume ID --timeout 3600", "give it more time")))
+def resume(
+    id: Id,
+    timeout: Timeout = None,
+    output: Annotated[Path | None, options.output("its extension says")] = None,
+    as_json: AsJson = False,
+    detach: Detach = False,
+) -> None:
+    """Continue what failed or was cancelled, and wait for it."""
+    from bezzel.cli import stored
+    from bezzel.cli.running import Wishes
+
+    stored.resume(id, timeout, Wishes(as_json, detach, output))
+
+
+@app.command(epilog=examples(("jobs delete ID ID", "and free their results")))
+def delete(ids: Ids) -> None:
+    """Delete jobs or batches."""
+    from bezzel.cli import stored
+
+    stored.delete(ids)
+
+
+@app.command(
+    epilog=examples(
+        ("jobs export ID -o all.parquet --symmetry", "each with its class"),
+        ("jobs export ID -o some.csv --sample 1000", "a uniform sample"),
+        ("jobs export ID -o board.png --index 41", "one solution"),
+        ("jobs export ID --format csv | gzip", "to stdout"),
+    )
+)
+def export(
+    id: Annotated[str, Argument(metavar="ID", help="Of a job that has succeeded.")],
+    output: Annotated[Path | None, options.output(".csv, .ndjson, .npy, .parquet, .txt, .svg or .png")] = None,
+    format: Annotated[str | None, Option(metavar="NAME", help="Write to stdout instead, in such a format.")] = None,
+    offset: Annotated[int | None, _number("Skip so many solutions.")] = None,
+    limit: Annotated[int | None, _number("At most so many.", least=1)] = None,
+    sample: Annotated[int | None, _number("So many, chosen at random.", least=1)] = None,
+    seed: Annotated[int | None, _number("Of the sample.")] = None,
+    index: Annotated[int | None, _number("The solution to draw as a picture.")] = None,
+    notation: Annotated[
+        Notation | None, Option(metavar="NAME", help="columns, matrix, rows, algebraic or squares.")
+    ] = None,
+    symmetry: Annotated[bool, Option("--symmetry", help="Add each solution's representative and class.")] = False,
+    top: Annotated[int | None, _number("A window of a tiled board: its first row,")] = None,
+    left: Annotated[int | None, _number("its first column,")] = None,
+    height: Annotated[int | None, _number("its rows", least=1)] = None,
+    width: Annotated[int | None, _number("and its columns.", least=1)] = None,
+    base: Base = None,
+) -> None:
+    """Save a job's solutions or board. Run again, it resumes."""
+    from bezzel.cli import stored
+
+    part = given(offset=offset, limit=limit, sample=sample, seed=seed, index=index)
+    window = given(top=top, left=left, height=height, width=width)
+    stored.export(id, output, format, part | window | given(notation=notation, symmetry=symmetry or None, base=base))

@@ -1,0 +1,75 @@
+"""Options that several commands share, and how their values are read."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from bezzel.cli.endings import BadInput
+from bezzel.cli.files.squares import read_squares
+
+MOST_SIZES = 10_000
+SIZE = r"\s*([0-9]{1,15})\s*"
+
+AsJson = Annotated[bool, Option("--json", help="Print JSON, as the API gives it.")]
+Detach = Annotated[bool, Option("--detach", "-d", help="Print the id and leave the work running.")]
+Base = Annotated[int | None, Option(min=0, max=1, metavar="0|1", help="The number of the first row and column.")]
+Label = Annotated[str | None, Option(metavar="TEXT", help="A name to find the job by.")]
+Timeout = Annotated[float | None, Option(metavar="SECONDS", help="The most running time.")]
+Fresh = Annotated[bool, Option("--no-reuse", help="Compute it even if the result is stored.")]
+Fixed = Annotated[
+    list[str] | None, Option(metavar="SQUARES", help="Queens already placed: b4, or row,col. Repeatable.")
+]
+Blocked = Annotated[list[str] | None, Option(metavar="SQUARES", help="Squares that take no queen.")]
+Missing = Annotated[list[str] | None, Option(metavar="SQUARES", help="A square to leave out: row,col. Repeatable.")]
+
+
+def output(formats: str) -> Any:
+    return Option("--output", "-o", metavar="FILE", help=f"Save it as {formats}.")
+
+
+TableFile = Annotated[Path | None, output(".csv, .json or .ndjson")]
+
+
+def given(**fields: Any) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def job_fields(base: int | None, label: str | None, timeout: float | None, fresh: bool) -> dict[str, Any]:
+    return given(base=base, label=label, timeout_seconds=timeout, reuse=False if fresh else None)
+
+
+def square_fields(**options: list[str] | None) -> dict[str, Any]:
+    fields = {}
+    for name, texts in options.items():
+        try:
+            fields[name] = [square for text in texts or () for square in read_squares(text)] or None
+        except ValueError as error:
+            raise BadInput(f"--{name}: {error}") from None
+    return given(**fields)
+
+
+def read_size(text: str) -> int | None:
+    found = re.fullmatch(SIZE, re.sub(r"(?<=\d)[,_](?=\d{3}(?!\d))", "", text))
+    return int(found[1]) if found else None
+
+
+def read_sizes(texts: list[str]) -> list[int]:
+    sizes: list[int] = []
+    for text in texts:
+        if not (found := re.fullmatch(rf"{SIZE}(?:(?:\.\.|-){SIZE})?", text)):
+            raise BadInput(f"{text!r} is not a size. Write one such as 8, or a range such as 4..18.")
+        first, last = int(found[1]), int(found[2] or found[1])
+        if last < first:
+            raise BadInput(f"{text} runs backwards. Write {last}..{first}.")
+        if len(sizes) + last - first >= MOST_SIZES:
+            raise BadInput(f"That is more than {MOST_SIZES:,} sizes. Ask for fewer.")
+        sizes += range(first, last + 1)
+    return sizes
+
+
+def read_shape(text: str) -> dict[str, int]:
+    if not (found := re.fullmatch(rf"{SIZE}(?:[x×*]{SIZE})?", text, re.IGNORECASE)):
+        raise BadInput(f"{text!r} is not a board. Write a side such as 8, or rows and columns such as 100x250.")
+    return {"rows": int(found[1]), "cols": int(found[2])} if found[2] else {"size": int(found[1])}

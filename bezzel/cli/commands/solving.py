@@ -1,0 +1,180 @@
+"""The commands that submit jobs."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option, Typer
+
+from bezzel.cli.commands import options
+from bezzel.cli.commands.help import examples
+from bezzel.cli.commands.options import (
+    AsJson,
+    Base,
+    Blocked,
+    Detach,
+    Fixed,
+    Fresh,
+    Label,
+    Missing,
+    TableFile,
+    Timeout,
+    given,
+    job_fields,
+    square_fields,
+)
+from bezzel.cli.endings import BadInput
+
+PANEL = "Solve"
+
+Method = Literal["auto", "backtracking", "construction", "local_search"]
+
+app = Typer()
+
+
+@app.command(
+    rich_help_panel=PANEL,
+    epilog=examples(
+        ("count 4..18", "a table"),
+        ("count 14 --fixed b4 --blocked 0,0", "completions of a board"),
+        ("count 21 --detach", "come back to it later"),
+    ),
+)
+def count(
+    sizes: Annotated[list[str], Argument(metavar="SIZES...", help="Board sizes, such as 8 or 4..18.")],
+    fixed: Fixed = None,
+    blocked: Blocked = None,
+    output: TableFile = None,
+    base: Base = None,
+    label: Label = None,
+    timeout: Timeout = None,
+    fresh: Fresh = False,
+    as_json: AsJson = False,
+    detach: Detach = False,
+) -> None:
+    """Count the solutions of N-queens."""
+    from bezzel.cli.running import Wishes, run_batch, run_job
+
+    fields = square_fields(fixed=fixed, blocked=blocked) | job_fields(base, label, timeout, fresh)
+    requests = [{"kind": "queens.count", "n": n} | fields for n in options.read_sizes(sizes)]
+    if len(sizes) == 1 and sizes[0].isdecimal():
+        run_job(requests[0], Wishes(as_json, detach, output))
+    else:
+        run_batch(requests, [f"n={request['n']}" for request in requests], Wishes(as_json, detach, output))
+
+
+@app.command(
+    "enumerate",
+    rich_help_panel=PANEL,
+    epilog=examples(
+        ("enumerate 8 --unique", "draw the first few"),
+        ("enumerate 12 -o all.csv", "save them all"),
+        ("enumerate 30 --limit 10 | cat", "a pipe gets one a line"),
+    ),
+)
+def enumerate_solutions(
+    n: Annotated[int, Argument(metavar="N", help="The side of the board.")],
+    unique: Annotated[bool, Option("--unique", help="Keep one solution of each symmetry class.")] = False,
+    limit: Annotated[int | None, Option(metavar="COUNT", help="Stop after the first so many.")] = None,
+    fixed: Fixed = None,
+    blocked: Blocked = None,
+    output: Annotated[Path | None, options.output(".csv, .ndjson, .npy or .parquet")] = None,
+    base: Base = None,
+    label: Label = None,
+    timeout: Timeout = None,
+    fresh: Fresh = False,
+    as_json: AsJson = False,
+    detach: Detach = False,
+) -> None:
+    """List the solutions of N-queens."""
+    from bezzel.cli.running import Wishes, run_job
+
+    request = given(kind="queens.enumerate", n=n, unique=unique or None, limit=limit)
+    request |= square_fields(fixed=fixed, blocked=blocked) | job_fields(base, label, timeout, fresh)
+    run_job(request, Wishes(as_json, detach, output))
+
+
+@app.command(
+    rich_help_panel=PANEL,
+    epilog=examples(
+        ("solve 8 --fixed b4 --fixed d5", "complete a board"),
+        ("solve 1000000 -o queens.npy", "a million queens"),
+        ("solve instance.param", "CSPLib problem 79 or 80"),
+    ),
+)
+def solve(
+    board: Annotated[str, Argument(metavar="N|FILE", help="The side of the board, or a CSPLib .param file.")],
+    fixed: Fixed = None,
+    blocked: Blocked = None,
+    method: Annotated[
+        Method | None, Option("--method", metavar="NAME", help="auto, backtracking, construction or local_search.")
+    ] = None,
+    seed: Annotated[int | None, Option(metavar="NUMBER", help="The same seed gives the same board.")] = None,
+    output: Annotated[Path | None, options.output(".txt, .svg, .png, .csv, .ndjson, .npy or .parquet")] = None,
+    base: Base = None,
+    label: Label = None,
+    timeout: Timeout = None,
+    fresh: Fresh = False,
+    as_json: AsJson = False,
+    detach: Detach = False,
+) -> None:
+    """Find one solution of N-queens, or show that there is none."""
+    from bezzel.cli.files.params import read_instance
+    from bezzel.cli.running import Wishes, run_job
+
+    n = options.read_size(board)
+    request = read_instance(Path(board), base or 0) if n is None else {"n": n}
+    for name, squares in square_fields(fixed=fixed, blocked=blocked).items():
+        request[name] = request.get(name, []) + squares
+    request |= given(kind="queens.solve", method=method, seed=seed) | job_fields(base, label, timeout, fresh)
+    run_job(request, Wishes(as_json, detach, output))
+
+
+@app.command(
+    rich_help_panel=PANEL,
+    epilog=examples(
+        ("tile 8 --missing 0,1", "draw it"),
+        ("tile 100x250 --missing 3,4 -o floor.png", "save a picture"),
+        ("tile 6x9 --count", "how many tilings there are"),
+    ),
+)
+def tile(
+    board: Annotated[str, Argument(metavar="BOARD", help="A side, such as 8, or rows and columns, such as 6x9.")],
+    missing: Missing = None,
+    counting: Annotated[bool, Option("--count", help="Count the tilings instead.")] = False,
+    output: Annotated[Path | None, options.output(".txt, .csv, .npy, .svg or .png")] = None,
+    base: Base = None,
+    label: Label = None,
+    timeout: Timeout = None,
+    fresh: Fresh = False,
+    as_json: AsJson = False,
+    detach: Detach = False,
+) -> None:
+    """Tile a board with L-trominoes, or say why it cannot be done."""
+    from bezzel.cli.running import Wishes, run_job
+
+    holes = square_fields(missing=missing)
+    if any(isinstance(square, str) for square in holes.get("missing", ())):
+        raise BadInput("--missing: write a square as row,col, such as 0,1.")
+    request = {"kind": "tiling.count" if counting else "tiling.solve", **options.read_shape(board)}
+    run_job(request | holes | job_fields(base, label, timeout, fresh), Wishes(as_json, detach, output))
+
+
+@app.command(
+    rich_help_panel=PANEL,
+    epilog=examples(
+        ("batch jobs.csv", "a header row such as kind,n,label, then one job a row"),
+        ("batch jobs.jsonl -o results.csv", "save the table of results"),
+    ),
+)
+def batch(
+    file: Annotated[Path, Argument(metavar="FILE", help="Job requests as JSON, JSON Lines or CSV; - for stdin.")],
+    output: TableFile = None,
+    as_json: AsJson = False,
+    detach: Detach = False,
+) -> None:
+    """Run all the jobs in a file."""
+    from bezzel.cli.files.job_lists import read_jobs
+    from bezzel.cli.running import Wishes, run_batch
+
+    entries = read_jobs(file)
+    run_batch([entry.request for entry in entries], [entry.place for entry in entries], Wishes(as_json, detach, output))

@@ -1,0 +1,1 @@
+"""Reads the files that people give to the command line, however they were saved."""

@@ -1,0 +1,85 @@
+"""Waits for a job or a batch, with progress bars, and says what becomes of it if the wait is cut short."""
+
+import time
+from contextlib import suppress
+
+from bezzel.cli.connection import Service, live_workers
+from bezzel.cli.views.progress import Bar, Bars, bars
+from bezzel.cli.views.terminal import say
+from bezzel.cli.views.wording import batch_counts, describe
+from bezzel.client.errors import BezzelError, JobFailed, Unreachable
+from bezzel.client.records import Batch, Job
+
+MOST_BARS = 6
+STEADY_JOBS = 100  # in a short batch, such as 4..21, the last job can outlast all the others
+PATIENCE_SECONDS = 3
+
+
+def follow(service: Service, subject: Job | Batch) -> Job | Batch:
+    """The job or batch once it is done, however it ended."""
+    try:
+        with bars() as shown:
+            return service.client.wait(subject, on_progress=Watcher(service, shown).update)  # type: ignore[arg-type]
+    except JobFailed as failed:
+        return failed.job
+    except KeyboardInterrupt:
+        _take_leave(service, subject)
+        raise
+    except Unreachable:
+        say(f"The {noun(subject)} is stored. When the service is back: bezzel jobs watch {subject.id}")
+        raise
+
+
+def noun(subject: Job | Batch) -> str:
+    return type(subject).__name__.lower()
+
+
+class Watcher:
+    def __init__(self, service: Service, shown: Bars) -> None:
+        self.service, self.shown = service, shown
+        self.suspicious_at: float | None = time.monotonic() + PATIENCE_SECONDS
+
+    def update(self, latest: Job | Batch) -> None:
+        if latest.done:
+            return
+        if isinstance(latest, Job):
+            self.shown.show([_job_bar(latest)])
+        elif self.shown.is_visible:
+            running = self.service.client.jobs(batch_id=latest.id, state="running", limit=MOST_BARS)
+            self.shown.show([_batch_bar(latest), *map(_job_bar, reversed(list(running)))])
+        self._warn_of_no_worker()
+
+    def _warn_of_no_worker(self) -> None:
+        if self.suspicious_at and time.monotonic() > self.suspicious_at:
+            self.suspicious_at = None
+            if not self.service.is_embedded and live_workers(self.service.client.url) == 0:
+                say("The service has no live worker, so this waits until `bezzel worker` is started.", style="yellow")
+
+
+def _job_bar(job: Job) -> Bar:
+    has_measure = job.state == "running" and job.progress.shards_total > 1
+    note = "" if job.state == "running" else job.state
+    return Bar(describe(job), job.progress.fraction if has_measure else None, note, job.progress.eta_seconds)
+
+
+def _batch_bar(batch: Batch) -> Bar:
+    left = batch.counts["queued"] + batch.counts["running"]
+    total = len(batch.job_ids)
+    return Bar("batch", 1 - left / total, batch_counts(batch), is_steady=total >= STEADY_JOBS)
+
+
+def _take_leave(service: Service, subject: Job | Batch) -> None:
+    """Left running, an embedded service's job would take cores from every later command."""
+    what, client = noun(subject), service.client
+    say("")  # past the ^C that the terminal echoes
+    if not service.is_embedded:
+        say(f"The {what} is still running on {client.url}.")
+        say(f"  Come back to it:  bezzel jobs watch {subject.id}")
+        say(f"  Or stop it:       bezzel jobs cancel {subject.id}")
+        return
+    with suppress(BezzelError):
+        client.cancel(subject)
+        say(f"The {what} is no longer running, as its service ends with this command. The work so far is kept.")
+        say(f"  Continue it:  bezzel jobs resume {subject.id}")
+        return
+    say(f"The {what} had just ended. See it with: bezzel jobs watch {subject.id}")

@@ -1,0 +1,106 @@
+"""From a request to its result, printed or saved."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from bezzel.cli.connection import Service, connected
+from bezzel.cli.endings import BadInput, Failure
+from bezzel.cli.following import follow, noun
+from bezzel.cli.saving import require_savable, save_result, save_table
+from bezzel.cli.views.results import print_result
+from bezzel.cli.views.tables import print_results
+from bezzel.cli.views.terminal import print_json, say
+from bezzel.client.client import Client
+from bezzel.client.errors import ApiError, JobFailed
+from bezzel.client.records import Batch, Job, Json
+
+JOB_POINTER = re.compile(r"/jobs/(\d+)/?(.*)")
+
+
+@dataclass(frozen=True)
+class Wishes:
+    as_json: bool = False
+    detach: bool = False
+    output: Path | None = None
+
+    def require_possible(self, kind: str | None) -> None:
+        """Before any work is done. A batch has no kind."""
+        if self.output and self.detach:
+            raise BadInput("--detach does not wait, so it cannot save. Later, use: bezzel jobs watch ID -o FILE")
+        if self.output:
+            require_savable(self.output, kind)
+
+
+def run_job(request: Json, wishes: Wishes) -> None:
+    wishes.require_possible(request["kind"])
+    with connected(will_solve=True, must_last=wishes.detach) as service:
+        with _submitting():
+            job = service.client.submit(**request)
+        see_through(service, job, wishes)
+
+
+def run_batch(requests: list[Json], places: list[str], wishes: Wishes) -> None:
+    """`places` say where each request came from, for the sake of errors."""
+    wishes.require_possible(None)
+    with connected(will_solve=True, must_last=wishes.detach) as service:
+        with _submitting(), _naming(places):
+            batch = service.client.submit_batch(requests)
+        see_through(service, batch, wishes)
+
+
+def see_through(service: Service, subject: Job | Batch, wishes: Wishes) -> None:
+    if wishes.detach:
+        print_json(subject.json) if wishes.as_json else print(subject.id)
+        say(f"The {noun(subject)} is submitted. Follow it with: bezzel jobs watch {subject.id}", style="dim")
+    elif isinstance(done := follow(service, subject), Job):
+        _deliver_job(service.client, done, wishes)
+    else:
+        _deliver_batch(service.client, done, wishes)
+
+
+def _deliver_job(client: Client, job: Job, wishes: Wishes) -> None:
+    if wishes.as_json:
+        print_json(job.json)
+    if job.state != "succeeded":
+        raise JobFailed(job)
+    if not wishes.as_json:
+        print_result(client, job, in_brief=wishes.output is not None)
+    if wishes.output:
+        save_result(client, job, wishes.output)
+
+
+def _deliver_batch(client: Client, batch: Batch, wishes: Wishes) -> None:
+    jobs = client.batch_jobs(batch)
+    if wishes.as_json:
+        print_json([job.json for job in jobs])
+    else:
+        print_results(jobs)
+    if wishes.output:
+        save_table(jobs, wishes.output)
+    if unfinished := sum(job.state != "succeeded" for job in jobs):
+        cure = f"To continue them: bezzel jobs resume {batch.id}"
+        raise Failure(f"{unfinished:,} of {len(jobs):,} jobs did not succeed.", cure)
+
+
+@contextmanager
+def _submitting() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        say("\nThe request may have been accepted already. To find out: bezzel jobs list")
+        raise
+
+
+@contextmanager
+def _naming(places: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except ApiError as refusal:
+        faults = [(found, error) for error in refusal.errors if (found := JOB_POINTER.fullmatch(error["pointer"]))]
+        if not faults:
+            raise
+        lines = [": ".join(filter(None, (places[int(at[1])], at[2], error["detail"]))) for at, error in faults]
+        raise BadInput(*lines, "Nothing was submitted.") from None

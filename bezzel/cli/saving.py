@@ -1,0 +1,96 @@
+"""`-o FILE`."""
+
+import csv
+import io
+import json
+import shlex
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from rich.filesize import decimal
+
+from bezzel.cli.endings import BadInput, Failure
+from bezzel.cli.views.progress import Bar, bars
+from bezzel.cli.views.terminal import say
+from bezzel.client.client import Client
+from bezzel.client.downloads import replacing
+from bezzel.client.errors import Unreachable
+from bezzel.client.exports import FORMATS, format_of, require_format
+from bezzel.client.records import Job, Json
+
+TABLE_FORMATS = ("csv", "json", "ndjson")
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def require_savable(path: Path, kind: str | None, index: int | None = None) -> None:
+    """A kind that stores no list or board is saved as a table, and so is a batch."""
+    if kind in FORMATS:
+        require_format(kind, format_of(path), index)
+    elif format_of(path) not in TABLE_FORMATS:
+        raise BadInput(f"A table of results can be saved as .csv, .json or .ndjson, and {path.name!r} is none of them.")
+    if path.exists() and not path.is_file():
+        raise BadInput(f"Cannot save to {path}: it is not a plain file. Choose another name.")
+    try:
+        tempfile.TemporaryFile(dir=path.resolve().parent).close()
+    except OSError as error:
+        raise BadInput(f"Cannot save to {path}: {error.strerror}. Choose a folder that you can write to.") from None
+
+
+def save_result(client: Client, job: Job, path: Path, **options: Any) -> None:
+    if job.kind not in FORMATS:
+        return save_table([job], path)
+    if job.result.get("solvable") is False:
+        raise Failure(f"There is no solution to save, so {path} was not written.")
+    try:
+        with bars() as shown:
+            client.download(
+                job,
+                path,
+                on_progress=lambda size, fraction: shown.show(
+                    [Bar(path.name, fraction, decimal(size), is_steady=True)]
+                ),
+                **options,
+            )
+    except (KeyboardInterrupt, Unreachable):
+        again = "run this command again" if options else f"bezzel jobs export {job.id} -o {shlex.quote(str(path))}"
+        say(f"\nThe job is done, but {path} was not saved. To resume the download: {again}")
+        raise
+    _say_saved(path)
+
+
+def save_table(jobs: list[Job], path: Path) -> None:
+    match format_of(path):
+        case "json":
+            text = json.dumps([job.json for job in jobs], indent=2) + "\n"
+        case "ndjson":
+            text = "".join(json.dumps(job.json) + "\n" for job in jobs)
+        case _:
+            text = _as_csv([_flat(job) for job in jobs])
+    with replacing(path) as file:
+        file.write(text.encode())
+    _say_saved(path)
+
+
+def _flat(job: Job) -> Json:
+    result = {name: value for name, value in (job.json["result"] or {}).items() if name != "count_text"}
+    outcome = {"state": job.state, **result, "error": job.error and job.error["detail"]}
+    return {"kind": job.kind, **job.spec, "label": job.label, **outcome, "cpu_seconds": job.cpu_seconds, "id": job.id}
+
+
+def _as_csv(rows: list[Json]) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(dict.fromkeys(name for row in rows for name in row)))
+    writer.writeheader()
+    writer.writerows({name: _cell(value) for name, value in row.items()} for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, str) and value.startswith(FORMULA_STARTS):
+        return f"'{value}"  # or a spreadsheet would run the label as a formula
+    return json.dumps(value) if isinstance(value, list | dict | bool) else value
+
+
+def _say_saved(path: Path) -> None:
+    say(f"Saved {path} ({decimal(path.stat().st_size)}).")

@@ -1,0 +1,1 @@
+"""How jobs and results look in a terminal and in a pipe."""

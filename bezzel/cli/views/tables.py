@@ -1,0 +1,110 @@
+"""Jobs as tables: ruled in a terminal, and tab-separated with plain numbers in a pipe."""
+
+import json
+from collections.abc import Callable, Sequence
+
+from rich import box
+from rich.table import Column, Table
+from rich.text import Text
+
+from bezzel.cli.endings import as_text
+from bezzel.cli.views.terminal import console, is_terminal
+from bezzel.cli.views.wording import duration, outcome, problem, running_seconds, took
+from bezzel.client.records import Job
+
+STATE_STYLES = {"succeeded": "green", "failed": "red", "cancelled": "yellow", "running": "cyan", "queued": "dim"}
+NUMBERS = ("n", "solutions", "unique", "result", "time", "cpu")
+MOST_RULED_ROWS = 2000  # Rich takes about a millisecond a row
+LONGEST_VALUE = 300
+
+
+def _separator() -> str:
+    return "," * is_terminal()
+
+
+def _seconds(seconds: float | None) -> str:
+    return "" if seconds is None else duration(seconds) if is_terminal() else f"{seconds:.3f}"
+
+
+def _count(job: Job, name: str) -> str:
+    count = (job.json["result"] or {}).get(name)
+    return "" if count is None else format(count, _separator())
+
+
+COLUMNS: dict[str, Callable[[Job], str]] = {
+    "id": lambda job: job.id,
+    "kind": lambda job: job.kind,
+    "problem": problem,
+    "n": lambda job: str(job.spec["n"]),
+    "label": lambda job: job.label or "",
+    "state": lambda job: job.state,
+    "result": lambda job: outcome(job, _separator()),
+    "solutions": lambda job: _count(job, "count"),
+    "unique": lambda job: _count(job, "unique"),
+    "time": lambda job: took(job) if is_terminal() else _seconds(running_seconds(job)),
+    "cpu": lambda job: _seconds(None if job.reused else job.cpu_seconds),
+}
+
+
+def print_jobs(jobs: Sequence[Job]) -> None:
+    _print(jobs, ["id", "kind", "problem", "label", "state", "result"])
+
+
+def print_results(jobs: Sequence[Job]) -> None:
+    state = ["state"] * (not is_terminal() or any(job.state != "succeeded" for job in jobs))
+    boards = {(job.kind, job.label, str(job.spec | {"n": None})) for job in jobs}
+    if len(boards) == 1 and jobs[0].kind == "queens.count":
+        _print(jobs, ["n", "solutions", "unique", "time", "cpu", *state])
+    else:
+        _print(jobs, ["kind", "problem", "label", "result", "time", *state])
+
+
+def print_details(job: Job) -> None:
+    progress = f"{job.progress.fraction:.0%}, {job.progress.shards_done:,} of {job.progress.shards_total:,} shards"
+    result = {name: value for name, value in (job.json["result"] or {}).items() if name != "count_text"}
+    details = [
+        *{"id": job.id, "kind": job.kind, **job.spec, "label": job.label, "batch": job.batch_id}.items(),
+        *{"state": job.state, "progress": None if result else progress, **result}.items(),
+        ("error", job.error and f"{job.error['code']}: {job.error['detail']}"),
+        ("created", f"{job.created_at.astimezone():%Y-%m-%d %H:%M:%S %Z}"),
+        *((name, COLUMNS[name](job) or None) for name in ("time", "cpu")),
+    ]
+    rows = [(name, as_text(_shown(value))) for name, value in details if value is not None]
+    if not is_terminal():
+        return _print_plain(rows)
+    grid = Table.grid(Column(style="dim"), Column(overflow="fold"), padding=(0, 2))
+    for name, value in rows:
+        grid.add_row(name, _cell(name, value if len(value) <= LONGEST_VALUE else f"{value[:LONGEST_VALUE]}…"))
+    console().print(grid)
+
+
+def _shown(value: object) -> str:
+    if type(value) is int:
+        return format(value, _separator())
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def _print(jobs: Sequence[Job], names: list[str]) -> None:
+    columns = {name: [as_text(COLUMNS[name](job)) for job in jobs] for name in names}
+    if not is_terminal() or len(jobs) > MOST_RULED_ROWS:
+        return _print_plain([names, *zip(*columns.values(), strict=True)])
+    columns = {name: cells for name, cells in columns.items() if any(cells)}
+    table = Table(*map(_column, columns), box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for row in zip(*columns.values(), strict=True):
+        table.add_row(*map(_cell, columns, row))
+    console().print(table)
+
+
+def _column(name: str) -> Column:
+    """Text is folded, never cut, as half of an id or a count would mislead."""
+    return Column(
+        name, justify="right" if name in NUMBERS else "left", overflow="fold", no_wrap=name in ("id", "state")
+    )
+
+
+def _cell(name: str, value: str) -> Text:
+    return Text(value, STATE_STYLES[value] if name == "state" else "dim" * (name in ("time", "cpu")))
+
+
+def _print_plain(rows: Sequence[Sequence[str]]) -> None:
+    console().file.writelines("\t".join(row) + "\n" for row in rows)

@@ -1,0 +1,70 @@
+"""Jobs, numbers and times in a few words."""
+
+from typing import Any
+
+from bezzel.client.records import Batch, Job
+
+MOST_NAMED_SQUARES = 2
+UNREMARKABLE = {"method": "auto", "seed": 0}
+
+
+def describe(job: Job) -> str:
+    return f"{job.kind} {problem(job)}"
+
+
+def problem(job: Job) -> str:
+    spec = dict(job.spec)
+    size = [f"{spec.pop('rows')}×{spec.pop('cols')}"] if "rows" in spec else []
+    fields = (_field(name, value) for name, value in spec.items() if value and value != UNREMARKABLE.get(name))
+    return " ".join([*size, *fields])
+
+
+def outcome(job: Job, separator: str = ",") -> str:
+    if job.state != "succeeded":
+        progress = f"{job.progress.fraction:.0%}" if job.progress.fraction else ""
+        return job.error["code"] if job.error else progress
+    result = job.result
+    if "count" in result:
+        return format(result["count"], separator)
+    if not result.get("solvable", True):
+        return "no solution"
+    return f"{result['tiles']:{separator}} tiles" if "tiles" in result else "solved"
+
+
+def running_seconds(job: Job) -> float | None:
+    if job.reused or not (job.started_at and job.finished_at):
+        return None
+    return (job.finished_at - job.started_at).total_seconds()
+
+
+def took(job: Job) -> str:
+    seconds = running_seconds(job)
+    return "reused" if job.reused else "" if seconds is None else duration(seconds)
+
+
+def batch_counts(batch: Batch) -> str:
+    return ", ".join(f"{count:,} {state}" for state, count in batch.counts.items() if count)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 1:
+        return f"{max(1, int(seconds * 1000))} ms"
+    return f"{seconds:.2f} s" if seconds < 60 else clock(seconds)
+
+
+def clock(seconds: float) -> str:
+    minutes, second = divmod(round(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{second:02}" if minutes >= 60 else f"{minutes}:{second:02}"
+
+
+def _field(name: str, value: Any) -> str:
+    if isinstance(value, list):
+        is_short = len(value) <= MOST_NAMED_SQUARES
+        return f"{name}=" + (
+            ";".join(f"{row},{col}" for row, col in value) if is_short else f"({len(value):,} squares)"
+        )
+    return name if value is True else f"{name}={value}"
