@@ -57,10 +57,13 @@ def _stopping_on_signals() -> Iterator[None]:
     def interrupt(number: int, _: object) -> None:
         raise Signalled(number)
 
-    for number in signal.SIGTERM, signal.SIGHUP:
-        if signal.getsignal(number) != signal.SIG_IGN:  # respect nohup
-            signal.signal(number, interrupt)
+    numbers = [number for number in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(number) == signal.SIG_DFL]
+    for number in numbers:  # not those that nohup ignores
+        signal.signal(number, interrupt)
     try:
         yield
     except Signalled as signalled:
         raise SystemExit(BY_SIGNAL + signalled.args[0]) from None
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)

@@ -19,7 +19,7 @@ def follow(service: Service, subject: Job | Batch) -> Job | Batch:
     """The job or batch once it is done, however it ended."""
     try:
         with bars() as shown:
-            return service.client.wait(subject, on_progress=Watcher(service, shown).update)  # type: ignore[arg-type]
+            return service.client.wait(subject, on_progress=Watcher(service, shown).update)
     except JobFailed as failed:
         return failed.job
     except KeyboardInterrupt:

@@ -66,14 +66,14 @@ class Judge:
         return {"code": code, "squares": shown, "detail": wording.format(*shown)}
 
     def _faults(self, columns: Columns) -> Iterator[tuple[str, list[tuple[int, int]], str]]:
-        for row in np.flatnonzero((columns < 0) | (columns >= self.n)):
+        for row in np.flatnonzero((columns < 0) | (columns >= self.n)).tolist():
             if columns[row] <= NOT_ONE_QUEEN:
                 yield "not_one_queen", [], f"Row {row + self.base} does not have exactly one queen."
-            yield "off_board", [(int(row), columns[row])], "The queen at {} is off the board."
+            yield "off_board", [(row, columns[row])], "The queen at {} is off the board."
         for name, slope in LINES.items():
             earliest = _first_occurrences(columns + slope * np.arange(self.n))
-            for row in np.flatnonzero(earliest != np.arange(self.n)):
-                pair = [(int(earliest[row]), columns[earliest[row]]), (int(row), columns[row])]
+            for row in np.flatnonzero(earliest != np.arange(self.n))[:1].tolist():
+                pair = [(int(earliest[row]), columns[earliest[row]]), (row, columns[row])]
                 yield f"same_{name}", pair, f"The queens at {{}} and {{}} are on the same {name}."
         for row, col in self.fixed:
             if columns[row] != col:

@@ -39,19 +39,20 @@ def require_savable(path: Path, kind: str | None, index: int | None = None) -> N
 
 def save_result(client: Client, job: Job, path: Path, **options: Any) -> None:
     if job.kind not in FORMATS:
-        return save_table([job], path)
-    if job.result.get("solvable") is False:
+        save_table([job], path)
+    elif job.result.get("solvable") is False:
         raise Failure(f"There is no solution to save, so {path} was not written.")
+    else:
+        _download(client, job, path, options)
+
+
+def _download(client: Client, job: Job, path: Path, options: Json) -> None:
+    def show(size: int, fraction: float | None) -> None:
+        shown.show([Bar(path.name, fraction, decimal(size), is_steady=True)])
+
     try:
         with bars() as shown:
-            client.download(
-                job,
-                path,
-                on_progress=lambda size, fraction: shown.show(
-                    [Bar(path.name, fraction, decimal(size), is_steady=True)]
-                ),
-                **options,
-            )
+            client.download(job, path, on_progress=show, **options)
     except (KeyboardInterrupt, Unreachable):
         again = "run this command again" if options else f"bezzel jobs export {job.id} -o {shlex.quote(str(path))}"
         say(f"\nThe job is done, but {path} was not saved. To resume the download: {again}")

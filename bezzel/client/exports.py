@@ -36,7 +36,7 @@ def require_format(kind: str, format: str, index: int | None = None) -> None:
 
 
 def solution_count(job: Job) -> int:
-    return int(job.result.get("count", job.result.get("solvable", 0)))
+    return int(job.result["count" if "count" in job.result else "solvable"])
 
 
 def export_stream(job: Job, format: str, options: Json) -> Stream:
@@ -65,6 +65,6 @@ def _board(job: Job, format: str, query: Json) -> Stream:
     path = f"{path_of(job)}/board.{format}"
     if format not in ("csv", "txt"):
         return ByteStream(path, query)
-    base = query.get("base", job.base)
-    rows = range(query.get("top", base), job.spec["rows"] + base)[: query.get("height")]
+    base = int(query.get("base", job.base))
+    rows = range(int(query.get("top", base)), job.spec["rows"] + base)[: query.get("height")]
     return LineStream(path, query, len(rows), lambda taken: {"top": rows.start + taken, "height": len(rows) - taken})

@@ -71,7 +71,8 @@ def print_details(job: Job) -> None:
     ]
     rows = [(name, as_text(_shown(value))) for name, value in details if value is not None]
     if not is_terminal():
-        return _print_plain(rows)
+        _print_plain(rows)
+        return
     grid = Table.grid(Column(style="dim"), Column(overflow="fold"), padding=(0, 2))
     for name, value in rows:
         grid.add_row(name, _cell(name, value if len(value) <= LONGEST_VALUE else f"{value[:LONGEST_VALUE]}…"))
@@ -87,7 +88,8 @@ def _shown(value: object) -> str:
 def _print(jobs: Sequence[Job], names: list[str]) -> None:
     columns = {name: [as_text(COLUMNS[name](job)) for job in jobs] for name in names}
     if not is_terminal() or len(jobs) > MOST_RULED_ROWS:
-        return _print_plain([names, *zip(*columns.values(), strict=True)])
+        _print_plain([names, *zip(*columns.values(), strict=True)])
+        return
     columns = {name: cells for name, cells in columns.items() if any(cells)}
     table = Table(*map(_column, columns), box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for row in zip(*columns.values(), strict=True):

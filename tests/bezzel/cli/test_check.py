@@ -1,0 +1,144 @@
+import json
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from bezzel import Client
+
+NOTATIONS = ("columns", "matrix", "rows", "algebraic", "squares")
+SIX = "1 3 5 0 2 4\n2 5 1 4 0 3\n3 0 4 1 5 2\n4 2 0 5 3 1\n"
+
+
+@pytest.fixture
+def python_client(service):
+    with Client(service.url, api_key="") as client:
+        yield client
+
+
+def verdict(run, text, options="", encoding="utf-8"):
+    Path("file").write_bytes(text.encode(encoding))
+    checked = run(f"check file --json {options}")
+    assert checked.out, checked.err
+    return json.loads(checked.out)
+
+
+@pytest.mark.parametrize("format", ["csv", "ndjson", "npy", "parquet"])
+def test_every_export_is_a_valid_list(offline, python_client, format):
+    job = python_client.run("queens.enumerate", n=7)
+    for notation, symmetry, base in product(NOTATIONS, (False, True), (0, 1)):
+        if format != "npy" or notation not in ("rows", "algebraic"):
+            python_client.download(job, f"all.{format}", notation=notation, symmetry=symmetry, base=base).rename("all")
+            checked = offline("check all")
+            assert checked == (0, "Valid: 40 solutions of n=7, none repeated.\n", ""), (notation, symmetry, base)
+
+
+@pytest.mark.parametrize("format", ["csv", "ndjson", "npy", "parquet"])
+@pytest.mark.parametrize(("request_", "count"), [({"n": 3}, 0), ({"n": 1}, 1), ({"n": 4, "limit": 1}, 1)])
+def test_the_shortest_lists_are_read(offline, python_client, format, request_, count):
+    python_client.download(python_client.run("queens.enumerate", **request_), f"all.{format}")
+    assert json.loads(offline(f"check all.{format} --json").out)["solutions"] == count
+
+
+@pytest.mark.parametrize("name", ["all.csv", "all.ndjson", "all.npy", "all.parquet"])
+def test_a_list_that_was_cut_short_is_refused(offline, python_client, name):
+    path = python_client.download(python_client.run("queens.enumerate", n=7), name)
+    path.write_bytes(path.read_bytes()[:-6])
+    refused = offline("check", name)
+    assert refused.status == 2
+    assert "cut short" in refused.err
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_list_from_excel_is_read(offline, encoding):
+    text = "sep=;\r\nMine;;;\r\nrow_1;row_2;row_3;row_4;\r\n2,0;4,0;1,0;3,0;\r\n;;;;\r\n3;1;4;4;\r\n"
+    [fault] = verdict(offline, text, encoding=encoding)["faults"]
+    assert (fault["line"], fault["code"], fault["squares"]) == (6, "same_column", [[3, 4], [4, 4]])
+
+
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [
+        ("5 3 1 0 2 4", "same_antidiagonal"),
+        ("5 0 1 3 4 2", "same_diagonal"),
+        ("5 3 1 6 4 2", "off_board"),
+        ("5 3 1 -1 4 2", "off_board"),
+        ("2 5 1 4 0 3", "repeated_solution"),
+        ("4 2 0 5 3 1", "repeated_solution"),
+    ],
+)
+def test_a_fault_in_a_list_is_named_with_its_line(offline, monkeypatch, line, code):
+    monkeypatch.setattr("bezzel.cli.files.list_text.BLOCK_CHARACTERS", 10)
+    checked = verdict(offline, f"{SIX}\n{line}\n")
+    assert [(fault["line"], fault["code"]) for fault in checked["faults"]] == [(6, code)]
+    assert offline("check file").status == 1
+
+
+def test_a_list_is_held_to_fixed_and_blocked_squares(offline):
+    assert [fault["line"] for fault in verdict(offline, SIX, "--fixed b6")["faults"]] == [2, 3, 4]
+    assert [fault["code"] for fault in verdict(offline, SIX, "--blocked 0,2")["faults"]] == ["blocked_square"]
+
+
+def test_a_drawn_row_with_two_queens_is_a_fault(offline):
+    text = '[".Q..","...Q","Q...","..Q."]\n["..Q.","Q..Q","...Q",".Q.."]\n'
+    assert [(fault["line"], fault["code"]) for fault in verdict(offline, text)["faults"]] == [(2, "not_one_queen")]
+
+
+def test_a_list_is_judged_as_a_naive_check_judges_it(offline):
+    boards = np.array(list(product(range(5), repeat=5)))
+    np.save("all.npy", boards)
+    pairs = [(upper, lower) for lower in range(5) for upper in range(lower)]
+    right = sum(all(abs(board[a] - board[b]) not in (0, b - a) for a, b in pairs) for board in boards.tolist())
+    checked = json.loads(offline("check all.npy --as list --json").out)
+    assert (checked["faulty"], len(checked["faults"])) == (len(boards) - right, 20)
+
+
+def test_a_huge_solution_is_checked_from_a_pipe(bezzel):
+    solved = bezzel("solve 100,000")
+    assert bezzel("check -", stdin=solved.out.encode()).out.startswith("Valid: 1 solution of n=100000")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 3 0 2",
+        "1\r\n3\r\n0\r\n2\r\n",
+        ".Q..\n...Q\nQ...\n..Q.",
+        "Answer 12;;;\n0;1;0;0\n0;0;0;1\n1;0;0;0\n0;0;1;0",
+        "[[0, 1, 0, 0],\n [0, 0, 0, 1],\n [1, 0, 0, 0],\n [0, 0, 1, 0]]",
+        "[[2, 0], [0, 1], [3, 2], [1, 3]]",
+        "b4\nd3\na2\nc1",
+        '{"board": [1, 3, 0, 2]}',
+    ],
+)
+def test_a_queens_board_is_recognised(bezzel, text):
+    assert verdict(bezzel, text, "-n 4", "utf-16")["solution"] == [1, 3, 0, 2]
+
+
+@pytest.mark.parametrize("board", ["2 --missing 0,1", "2x3", "3x2", "8 --missing 3,4", "9x6"])
+def test_a_saved_tiling_is_recognised(bezzel, board):
+    for name in "floor.txt", "floor.csv", "floor.npy":
+        bezzel(f"tile {board} -o {name}")
+        assert bezzel("check", name)[:2] == (0, "Valid: a tiling.\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "headline"),
+    [
+        ("0 1 2 3", "", "Not valid as a queens board"),
+        (".Q..\n....\n....\n....", "", "Not complete"),
+        ("1 1 1\n2 2 2", "", "Not valid as a tiling"),
+        ("1 0\n1 1", "--missing 0,0", "Not valid as a tiling"),
+    ],
+)
+def test_a_faulty_board_fails(bezzel, text, options, headline):
+    checked = bezzel(f"check - {options}", stdin=text.encode())
+    assert (checked.status, checked.out[: len(headline)]) == (1, headline)
+
+
+@pytest.mark.parametrize(("text", "cause"), [("", "empty"), ("2 4 1 3", "base"), ("1 1 2\n1 ? 2\n3 3 4", "Line 2")])
+def test_an_unreadable_board_is_bad_input(bezzel, text, cause):
+    refused = bezzel("check -", stdin=text.encode())
+    assert refused.status == 2
+    assert cause in refused.err
