@@ -1,13 +1,13 @@
 """Waits for a job or a batch, with progress bars, and says what becomes of it if the wait is cut short."""
 
 import time
-from contextlib import suppress
 
 from bezzel.cli.connection import Service, live_workers
 from bezzel.cli.views.progress import Bar, Bars, bars
-from bezzel.cli.views.terminal import say
+from bezzel.cli.views.terminal import say, say_after_interrupt
 from bezzel.cli.views.wording import batch_counts, describe
-from bezzel.client.errors import BezzelError, JobFailed, Unreachable
+from bezzel.client.client import Client
+from bezzel.client.errors import ApiError, JobFailed, Unreachable
 from bezzel.client.records import Batch, Job
 
 MOST_BARS = 6
@@ -23,7 +23,7 @@ def follow(service: Service, subject: Job | Batch) -> Job | Batch:
     except JobFailed as failed:
         return failed.job
     except KeyboardInterrupt:
-        _take_leave(service, subject)
+        say_after_interrupt(*(_stopped if service.is_embedded else _left_running)(service.client, subject))
         raise
     except Unreachable:
         say(f"The {noun(subject)} is stored. When the service is back: bezzel jobs watch {subject.id}")
@@ -68,18 +68,21 @@ def _batch_bar(batch: Batch) -> Bar:
     return Bar("batch", 1 - left / total, batch_counts(batch), is_steady=total >= STEADY_JOBS)
 
 
-def _take_leave(service: Service, subject: Job | Batch) -> None:
-    """Left running, an embedded service's job would take cores from every later command."""
-    what, client = noun(subject), service.client
-    say("")  # past the ^C that the terminal echoes
-    if not service.is_embedded:
-        say(f"The {what} is still running on {client.url}.")
-        say(f"  Come back to it:  bezzel jobs watch {subject.id}")
-        say(f"  Or stop it:       bezzel jobs cancel {subject.id}")
-        return
-    with suppress(BezzelError):
+def _left_running(client: Client, subject: Job | Batch) -> list[str]:
+    return [
+        f"The {noun(subject)} is still running on {client.url}.",
+        f"  Come back to it:  bezzel jobs watch {subject.id}",
+        f"  Or stop it:       bezzel jobs cancel {subject.id}",
+    ]
+
+
+def _stopped(client: Client, subject: Job | Batch) -> list[str]:
+    """Unless it is cancelled, an embedded service's job takes cores from every later command."""
+    try:
         client.cancel(subject)
-        say(f"The {what} is no longer running, as its service ends with this command. The work so far is kept.")
-        say(f"  Continue it:  bezzel jobs resume {subject.id}")
-        return
-    say(f"The {what} had just ended. See it with: bezzel jobs watch {subject.id}")
+    except ApiError:
+        return [f"The {noun(subject)} is stored.", f"  Come back to it:  bezzel jobs watch {subject.id}"]
+    return [
+        f"The {noun(subject)} is no longer running, as its service ends with this command.",
+        f"  Continue from where it stopped:  bezzel jobs resume {subject.id}",
+    ]

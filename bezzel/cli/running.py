@@ -12,7 +12,7 @@ from bezzel.cli.following import follow, noun
 from bezzel.cli.saving import require_savable, save_result, save_table
 from bezzel.cli.views.results import print_result
 from bezzel.cli.views.tables import print_results
-from bezzel.cli.views.terminal import print_json, say
+from bezzel.cli.views.terminal import print_json, say, say_after_interrupt
 from bezzel.client.client import Client
 from bezzel.client.errors import ApiError, JobFailed
 from bezzel.client.records import Batch, Job, Json
@@ -90,7 +90,7 @@ def _submitting() -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
-        say("\nThe request may have been accepted already. To find out: bezzel jobs list")
+        say_after_interrupt("The request may have been accepted already. To find out: bezzel jobs list")
         raise
 
 

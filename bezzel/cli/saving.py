@@ -12,7 +12,7 @@ from rich.filesize import decimal
 
 from bezzel.cli.endings import BadInput, Failure
 from bezzel.cli.views.progress import Bar, bars
-from bezzel.cli.views.terminal import say
+from bezzel.cli.views.terminal import say, say_after_interrupt
 from bezzel.client.client import Client
 from bezzel.client.downloads import replacing
 from bezzel.client.errors import Unreachable
@@ -55,7 +55,7 @@ def _download(client: Client, job: Job, path: Path, options: Json) -> None:
             client.download(job, path, on_progress=show, **options)
     except (KeyboardInterrupt, Unreachable):
         again = "run this command again" if options else f"bezzel jobs export {job.id} -o {shlex.quote(str(path))}"
-        say(f"\nThe job is done, but {path} was not saved. To resume the download: {again}")
+        say_after_interrupt(f"The job is done, but {path} was not saved.", f"  Resume the download:  {again}")
         raise
     _say_saved(path)
 

@@ -51,14 +51,17 @@ def export_stream(job: Job, format: str, options: Json) -> Stream:
 
 def _solutions(job: Job, format: str, query: Json) -> Stream:
     path = f"{path_of(job)}/solutions.{format}"
-    if format not in ("csv", "ndjson") or "sample" in query:
+    if format not in ("csv", "ndjson"):
         return ByteStream(path, query)
+    headings = int(format == "csv")
+    if "sample" in query:
+        return LineStream(path, query, min(query["sample"], solution_count(job)), None, headings)
     wanted = range(solution_count(job))[query.get("offset") :][: query.get("limit")]
 
     def query_after(taken: int) -> Json:
         return {"offset": wanted.start + taken, "limit": len(wanted) - taken}
 
-    return LineStream(path, query, len(wanted), query_after, headings=int(format == "csv"))
+    return LineStream(path, query, len(wanted), query_after, headings)
 
 
 def _board(job: Job, format: str, query: Json) -> Stream:

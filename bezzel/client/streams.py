@@ -78,10 +78,10 @@ class ByteStream(Stream):
 
 @dataclass
 class LineStream(Stream):
-    """A file with a known number of entries, one a line. It resumes by asking for the later ones."""
+    """A file with a known number of entries, one a line. It resumes by asking for the later ones, where it can."""
 
     entries: int
-    query_after: Callable[[int], Json]
+    query_after: Callable[[int], Json] | None
     headings: int = 0
     lines: int = 0
 
@@ -95,12 +95,14 @@ class LineStream(Stream):
     def _rest(self, transport: Transport) -> Iterator[bytes]:
         if self.lines and self.fraction >= 1:
             return
-        query = self.query | self.query_after(self.lines - self.headings) if self.lines else self.query
-        has_heading_again = bool(self.lines and self.headings)
+        query, repeated = self.query, self.lines
+        if self.lines and self.query_after:
+            query, repeated = query | self.query_after(self.lines - self.headings), self.headings
         with transport.open("GET", self.path, query) as reply:
             for lines in _whole_lines(reply.iter_bytes()):
-                yield lines.partition(b"\n")[2] if has_heading_again else lines
-                has_heading_again = False
+                *skipped, fresh = lines.split(b"\n", repeated)
+                repeated -= len(skipped)
+                yield fresh
         if self.lines < self.headings + self.entries:  # a proxy can make a broken connection look like the end
             raise Unreachable(f"The download from {transport.url} stopped before its end.")
 

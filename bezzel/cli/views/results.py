@@ -5,6 +5,7 @@ import sys
 from rich.columns import Columns
 from rich.text import Text
 
+from bezzel.cli.endings import as_text
 from bezzel.cli.views import boards
 from bezzel.cli.views.tables import print_results
 from bezzel.cli.views.terminal import console, is_terminal, say, tell
@@ -32,7 +33,7 @@ def print_result(client: Client, job: Job, in_brief: bool) -> None:
         if has_data:
             _pipe(client, job)
         return
-    tell(_summary(job), style="bold")
+    console().print(as_text(_summary(job)), style="bold")
     if has_data:
         is_whole = _draw_tiling(client, job) if job.kind == "tiling.solve" else _draw_queens(client, job)
         if not is_whole:

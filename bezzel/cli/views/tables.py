@@ -9,7 +9,7 @@ from rich.text import Text
 
 from bezzel.cli.endings import as_text
 from bezzel.cli.views.terminal import console, is_terminal
-from bezzel.cli.views.wording import duration, outcome, problem, running_seconds, took
+from bezzel.cli.views.wording import describe, duration, outcome, problem, running_seconds, took
 from bezzel.client.records import Job
 
 STATE_STYLES = {"succeeded": "green", "failed": "red", "cancelled": "yellow", "running": "cyan", "queued": "dim"}
@@ -35,6 +35,7 @@ COLUMNS: dict[str, Callable[[Job], str]] = {
     "id": lambda job: job.id,
     "kind": lambda job: job.kind,
     "problem": problem,
+    "job": describe,
     "n": lambda job: str(job.spec["n"]),
     "label": lambda job: job.label or "",
     "state": lambda job: job.state,
@@ -46,8 +47,12 @@ COLUMNS: dict[str, Callable[[Job], str]] = {
 }
 
 
+def _job_columns() -> list[str]:
+    return ["job"] if is_terminal() else ["kind", "problem"]
+
+
 def print_jobs(jobs: Sequence[Job]) -> None:
-    _print(jobs, ["id", "kind", "problem", "label", "state", "result"])
+    _print(jobs, ["id", *_job_columns(), "label", "state", "result"])
 
 
 def print_results(jobs: Sequence[Job]) -> None:
@@ -56,7 +61,7 @@ def print_results(jobs: Sequence[Job]) -> None:
     if len(boards) == 1 and jobs[0].kind == "queens.count":
         _print(jobs, ["n", "solutions", "unique", "time", "cpu", *state])
     else:
-        _print(jobs, ["kind", "problem", "label", "result", "time", *state])
+        _print(jobs, [*_job_columns(), "label", "result", "time", *state])
 
 
 def print_details(job: Job) -> None:

@@ -30,7 +30,12 @@ def is_terminal() -> bool:
 
 def say(line: str, style: str | None = None) -> None:
     with suppress(OSError):  # the terminal may be gone, and there is still tidying up to do
-        console(stderr=True).print(_lines_as_text(line), style=style, soft_wrap=True)
+        console(stderr=True).print(as_text(line), style=style, soft_wrap=True)
+
+
+def say_after_interrupt(*lines: str) -> None:
+    for line in "", *lines:  # the first steps past the ^C that the terminal echoes
+        say(line)
 
 
 def tell(line: str, style: str | None = None) -> None:
@@ -40,8 +45,3 @@ def tell(line: str, style: str | None = None) -> None:
 
 def print_json(value: Any) -> None:
     print(json.dumps(value, indent=2 if is_terminal() else None))
-
-
-def _lines_as_text(line: str) -> str:
-    """A leading newline steps past the `^C` that the terminal echoes."""
-    return "\n" * line.startswith("\n") + as_text(line.removeprefix("\n"))

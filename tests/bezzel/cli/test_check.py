@@ -60,7 +60,7 @@ def test_a_list_from_excel_is_read(offline, encoding):
 @pytest.mark.parametrize(
     ("line", "code"),
     [
-        ("5 3 1 0 2 4", "same_antidiagonal"),
+        ("5 4 3 2 1 0", "same_antidiagonal"),
         ("5 0 1 3 4 2", "same_diagonal"),
         ("5 3 1 6 4 2", "off_board"),
         ("5 3 1 -1 4 2", "off_board"),

@@ -53,7 +53,7 @@ def test_a_break_that_a_proxy_hides_is_noticed(client, proxy, service, tmp_path,
     assert client.download(job, tmp_path / "all.csv").read_bytes() == direct(service, job, "solutions.csv")
 
 
-def test_a_hidden_break_is_noticed_in_a_file_that_cannot_be_counted(client, proxy, service, tmp_path):
+def test_a_hidden_break_is_noticed_in_a_sample(client, proxy, service, tmp_path):
     job = client.run(**QUEENS)
     proxy.misbehave(cut_after(260, BROKEN_OFF, hidden=True), only=".csv")
     saved = client.download(job, tmp_path / "some.csv", sample=100)
