@@ -14,6 +14,9 @@ from bezzel.cli.files.text import LARGEST_READ_WHOLE, Source, opened
 
 DELIMITERS = ",;\t|"
 HEADER = re.compile(rf"(?:^|[{DELIMITERS}])[^\S\t\n]*[\"']?kind[\"']?[^\S\t\n]*(?:[{DELIMITERS}]|$)", re.I | re.M)
+FENCE = re.compile(r"^```\w*$", re.MULTILINE)
+COMMENT = re.compile(r"^[ \t]*(?://|#).*", re.MULTILINE)
+JSON_OPENING = re.compile(r"\s*(?:\{|\[(?!\s*[^\W\d]))")  # not a title such as [Sheet 1]
 LIST_OPENING = re.compile(r'\s*(?:\{\s*"jobs"\s*:\s*)?\[')
 BETWEEN_JOBS = re.compile(r"[\s,\ufeff]*")
 
@@ -25,8 +28,9 @@ class Entry(NamedTuple):
 
 def read_jobs(path: Path) -> list[Entry]:
     with opened(path) as source:
-        text = source.text()
-    rows = _json_rows(source, text) if text.lstrip().startswith(("{", "[")) else _csv_rows(source, text)
+        text = FENCE.sub("", source.text())
+    bare = COMMENT.sub("", text)
+    rows = _json_rows(source, bare) if JSON_OPENING.match(bare) else _csv_rows(source, text)
     entries = [
         Entry(source.place(line), {name: value for name, value in request.items() if value is not None})
         for line, request in rows
@@ -38,7 +42,9 @@ def read_jobs(path: Path) -> list[Entry]:
 
 def _json_rows(source: Source, text: str) -> Iterator[tuple[int, dict[str, Any]]]:
     """A list of jobs, `{"jobs": [...]}`, or jobs one after another."""
-    decoder = json.JSONDecoder(parse_float=_whole_if_possible, parse_constant=lambda _: None)
+    decoder = json.JSONDecoder(
+        parse_float=_whole_if_possible, parse_constant=lambda word: None if word == "NaN" else word
+    )
     line, at, end = 1, 0, 0
     try:
         if opening := LIST_OPENING.match(text):

@@ -37,6 +37,8 @@ TEXTS = [
     TABS,
     json.dumps(JOBS, indent=2, ensure_ascii=False),
     json.dumps({"jobs": JOBS}),
+    f"```json\n// my jobs\n{json.dumps(JOBS)}\n```\n",
+    f"[Sheet 1]\n{CLEAN}",
     "\n\n".join(json.dumps(job | {"limit": None}).replace('"n": 8', '"n": 8.0') for job in JOBS),
 ]
 

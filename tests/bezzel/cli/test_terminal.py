@@ -63,9 +63,9 @@ def test_each_tile_is_drawn_as_one_piece(shown):
     drawing = """
 ┌───────┬───┐
 │ 1   1 │▒▒▒│
-│   ┌───┼───┤
-│ 1 │▒▒▒│▒▒▒│
-└───┴───┴───┘
+│   ┌───┘   │
+│ 1 │▒▒▒ ▒▒▒│
+└───┴───────┘
 """
     assert drawing in shown("tile 2x3 --missing '0,2;1,1;1,2'").text
 
