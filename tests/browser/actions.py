@@ -1,0 +1,32 @@
+"""What a user does on the page, and what they see there."""
+
+import math
+import re
+
+
+def button(scope, name):
+    return scope.get_by_role("button", name=name, exact=True)
+
+
+def square(page, name):
+    return page.get_by_role("grid").get_by_role("button", name=re.compile(f"^{name}(,|$)"))
+
+
+def open_job(page, service, request, query=""):
+    job = service.solve(request)
+    page.goto(f"/#/jobs/{job['id']}{query}")
+    return job
+
+
+def queens_drawn(board):
+    """The columns of the queens in a picture, from the top row down."""
+    places = board.locator(".queen").evaluate_all(
+        "all => all.map(queen => [queen.y, queen.x].map(at => at.baseVal.value))"
+    )
+    return [math.floor(x) for _, x in sorted(places)]
+
+
+def downloaded(page, group, extension):
+    with page.expect_download() as started:
+        button(page.get_by_role("group", name=group), extension).click()
+    return started.value

@@ -1,0 +1,52 @@
+from playwright.sync_api import expect
+
+from tests.browser.actions import button
+
+PHONE = {"width": 320, "height": 640}
+
+
+def brightness(page):
+    colour = page.evaluate("getComputedStyle(document.body).backgroundColor")
+    return int(colour.removeprefix("rgb(").split(",")[0])
+
+
+def test_no_view_is_wider_than_a_phone(page, service):
+    listed = service.solve({"kind": "queens.enumerate", "n": 8, "label": "w" * 200})
+    tiled = service.solve({"kind": "tiling.solve", "rows": 2, "cols": 3000})
+    counted = service.solve({"kind": "tiling.count", "rows": 6, "cols": 200})
+    page.set_viewport_size(PHONE)
+    for address, last_to_appear in {
+        "queens": ".legend",
+        "backtracking": "fieldset:enabled",
+        "tiling": ".tiling",
+        "jobs": ".jobs li",
+        f"jobs/{listed['id']}": ".gallery button",
+        f"jobs/{tiled['id']}": ".facing-0",
+        f"jobs/{counted['id']}": ".headline:has-text('tilings')",
+    }.items():
+        page.goto(f"/#/{address}")
+        expect(page.locator(last_to_appear).first).to_be_attached()
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], address
+
+
+def test_the_page_follows_light_and_dark_mode(page):
+    page.goto("/")
+    assert brightness(page) > 200
+    page.emulate_media(color_scheme="dark")
+    assert brightness(page) < 50
+
+
+def test_the_policy_stops_inline_script(page):
+    page.tolerated = ["Content Security Policy"]
+    page.goto("/")
+    page.evaluate("document.body.append(Object.assign(document.createElement('script'), { text: 'window.ran = 1' }))")
+    assert page.evaluate("window.ran") is None
+
+
+def test_the_reference_renders_and_tries_a_request(page):
+    page.goto("/docs")
+    operation = page.locator(".opblock", has_text="Estimate a job without running it")
+    operation.locator(".opblock-summary-control").click()
+    button(operation, "Try it out").click()
+    button(operation, "Execute").click()
+    expect(page.locator(".live-responses-table")).to_contain_text('"within_budget": true')

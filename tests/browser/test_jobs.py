@@ -1,0 +1,161 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.actions import button, open_job
+from tests.published import SOLUTIONS
+
+LONG_COUNT = {"kind": "queens.count", "n": 21, "reuse": False}
+
+
+def fill_form(page, kind, fields):
+    page.goto("/#/jobs")
+    page.get_by_label("Kind").select_option(kind)
+    for label, text in fields.items():
+        page.get_by_role("textbox", name=label).fill(text)
+
+
+def estimate(page):
+    return page.get_by_role("status", name="Estimate")
+
+
+@pytest.fixture
+def long_job(service):
+    job = service.submit(LONG_COUNT | {"label": "a long count"})
+    yield job
+    service.http.delete(job["links"]["self"])
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields", "answer"),
+    [
+        ("queens.enumerate", {"Board size": "9", "Only the first": "30"}, "30 solutions"),
+        ("queens.count", {"Fixed queens": "a8, [1, 4]"}, "1 solution"),
+        ("queens.solve", {"Board size": "10,000"}, "Solved"),
+        ("tiling.solve", {"Board size": "10 x 25", "Missing squares": "9,24"}, "83 tiles"),
+        ("tiling.count", {"Board size": "2x3", "Missing squares": ""}, "2 tilings"),
+    ],
+)
+def test_every_kind_is_submitted_after_its_estimate(page, kind, fields, answer):
+    fill_form(page, kind, fields)
+    expect(button(page, "Submit")).to_be_enabled()
+    expect(estimate(page)).to_contain_text("CPU time")
+    button(page, "Submit").click()
+    expect(page.locator(".headline")).to_have_text(answer)
+
+
+def test_a_request_that_cannot_run_is_explained_and_cannot_be_submitted(page):
+    page.tolerated = ["status of 422"]
+    fill_form(page, "queens.count", {})
+    for label, text, words in [
+        ("Board size", "eight", "a range like 4..12"),
+        ("Board size", "9..4", "like 4..9"),
+        ("Board size", "1..65", "at most 64 sizes"),
+        ("Board size", "1..64", "BEZZEL_MAX_SEARCH_N"),
+        ("Board size", "26", "“Count 26 queens” is over this service's budget"),
+        ("Fixed queens", "4", "like b4 d5"),
+        ("Fixed queens", "a27", "a27 is off the board"),
+    ]:
+        page.get_by_role("textbox", name=label).fill(text)
+        expect(estimate(page)).to_contain_text(words)
+        expect(button(page, "Submit")).to_be_disabled()
+    expect(page.get_by_label("Fixed queens")).to_have_attribute("aria-invalid", "true")
+
+
+def test_a_range_is_a_batch_that_takes_one_row(page):
+    page.tolerated = ["status of 404"]  # a refresh may cross the delete
+    fill_form(page, "queens.count", {"Board size": "4..9"})
+    page.get_by_text("Label and options").click()
+    page.get_by_label("Label", exact=True).fill("small boards")
+    button(page, "Submit a batch of 6").click()
+    expect(page.locator(".headline")).to_have_text("6 succeeded")
+    expect(page.locator(".jobs .outcome")).to_have_text([f"{SOLUTIONS[n]} solutions" for n in range(4, 10)])
+    page.get_by_role("link", name="Jobs").click()
+    expect(page.get_by_role("heading", name="Your jobs")).to_be_visible()
+    row = page.get_by_role("listitem").filter(has_text="small boards")
+    expect(row).to_contain_text("Batch of 6 jobs")
+    button(row, "Delete").click()
+    expect(row).to_have_count(0)
+
+
+def test_older_jobs_are_one_page_behind_a_long_batch(page, service):
+    tiny = {"kind": "queens.count", "n": 5}
+    service.solve(tiny | {"label": "behind the batch"})
+    batch = service.http.post("/v1/batches", json={"jobs": [tiny] * 1100}).json()
+    page.goto("/#/jobs")
+    expect(page.get_by_role("listitem")).to_contain_text("Batch of 1,100 jobs")
+    button(page, "Older").click()
+    expect(page.get_by_role("listitem").first).to_contain_text("behind the batch")
+    service.http.delete(batch["links"]["self"])
+
+
+def test_a_running_job_is_watched_cancelled_resumed_and_deleted(page, service, long_job):
+    page.tolerated = ["status of 404"]  # a refresh may cross the delete
+    page.goto("/#/jobs")
+    row = page.get_by_role("listitem").filter(has_text="a long count")
+    expect(row).to_contain_text(re.compile(r"% done, about .* left"))
+    assert row.get_by_role("progressbar").evaluate("bar => bar.value") > 0
+    button(row, "Cancel").press("Enter")
+    expect(button(row, "Resume")).to_be_focused()
+    assert service.get(long_job["links"]["self"])["state"] == "cancelled"
+    row.get_by_role("link").click()
+    header = page.locator(".job-header")
+    button(header, "Resume").click()
+    expect(header.get_by_role("status")).to_have_text(re.compile("Queued|Running"))
+    button(header, "Delete").click()
+    expect(page.get_by_role("heading", name="Your jobs")).to_be_visible()
+    assert service.http.get(long_job["links"]["self"]).status_code == 404
+
+
+def test_a_batch_is_cancelled_and_resumed_as_one(page, service):
+    batch = service.http.post("/v1/batches", json={"jobs": [LONG_COUNT] * 2}).json()
+    try:
+        page.goto(f"/#/batches/{batch['id']}")
+        header = page.locator(".job-header")
+        button(header, "Cancel").click()
+        expect(header).to_contain_text("2 cancelled")
+        button(header, "Resume").click()
+        expect(header).not_to_contain_text("cancelled")
+        assert not service.get(batch["links"]["self"])["done"]
+    finally:
+        page.close()
+        service.http.delete(batch["links"]["self"])
+
+
+def test_a_job_that_ran_out_of_time_says_so_and_resumes_with_more(page, service):
+    job = service.finish(service.submit(LONG_COUNT | {"timeout_seconds": 0.1}))
+    page.goto(f"/#/jobs/{job['id']}")
+    expect(page.locator(".headline")).to_have_text(job["error"]["detail"])
+    with page.expect_response("**/resume") as resumed:
+        button(page, "Resume with twice the time").click()
+    assert resumed.value.json()["timeout_seconds"] == 0.2
+
+
+def test_a_label_is_text_and_a_huge_count_is_exact(page, service):
+    label = "<img src=x onerror=alert(1)> &amp; <b>bold</b>"
+    count = open_job(page, service, {"kind": "tiling.count", "rows": 6, "cols": 60, "label": label})["result"]["count"]
+    assert float(count) != count
+    expect(page.locator(".headline")).to_have_text(f"{count:,} tilings")
+    expect(page.locator(".job-header .label")).to_have_text(label)
+    page.get_by_role("link", name="Jobs").click()
+    expect(page.get_by_role("listitem").first).to_contain_text(label)
+    expect(page.get_by_role("listitem").first).to_contain_text(f"{count:,}")
+    expect(page.locator("main img, main b")).to_have_count(0)
+
+
+def test_an_outage_is_shown_until_it_passes(page, long_job):
+    page.tolerated = ["ERR_INTERNET_DISCONNECTED"]
+    page.goto(f"/#/jobs/{long_job['id']}")
+    expect(page.get_by_role("heading", name="Count 21 queens")).to_be_visible()
+    page.context.set_offline(True)
+    expect(page.get_by_role("alert")).to_contain_text("The service does not answer")
+    page.context.set_offline(False)
+    expect(page.get_by_role("alert")).to_have_count(0)
+    page.close()
+
+
+def test_an_unknown_job_is_explained(page, service):
+    page.tolerated = ["status of 404"]
+    page.goto("/#/jobs/nothing")
+    expect(page.get_by_role("alert")).to_have_text(service.http.get("/v1/jobs/nothing").json()["detail"])
