@@ -15,7 +15,7 @@ from services.storage.solution_list import SolutionList
 Batch = dict[str, NDArray[Any]]
 """Consecutive entries, field by field. A field holds numbers or byte strings, with the entry as its first axis."""
 
-BATCH_NUMBERS = 2**18
+BATCH_NUMBERS = 2**18  # a batch and its copies stay in the cache
 SYMMETRY_NAMES = np.array(SYMMETRIES, np.bytes_)
 
 

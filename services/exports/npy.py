@@ -12,7 +12,7 @@ from services.exports.excerpt import Batch, Excerpt
 from services.formats.npy import npy_header
 from services.streams import started
 
-BATCH_NUMBERS = PIECE_BYTES = 2**20
+PIECE_BYTES = 2**20
 
 
 class NpyFile:
@@ -38,7 +38,7 @@ class NpyFile:
     def _body(self, start: int, stop: int) -> Iterator[bytes]:
         first, last = start // self.entry_bytes, (stop - 1) // self.entry_bytes
         at = first * self.entry_bytes
-        for batch in self.excerpt.part(first, last + 1).batches(BATCH_NUMBERS):
+        for batch in self.excerpt.part(first, last + 1).batches():
             data = _as_array(batch).ravel().view(np.uint8)
             wanted = data[max(0, start - at) : stop - at]
             yield from (wanted[cut : cut + PIECE_BYTES].tobytes() for cut in range(0, len(wanted), PIECE_BYTES))
