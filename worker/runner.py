@@ -10,13 +10,13 @@ from services.errors import OverBudget, Unavailable
 from services.jobs.claim import Claim, Slot, claim_shard
 from services.jobs.finish import Cost, finish_shard
 from services.jobs.job import ErrorCode, Queue
-from services.jobs.lease import give_up, hand_back, report_failure
+from services.jobs.lease import LeaseLost, give_up, hand_back, report_failure
 from services.jobs.problems import load_problem
 from services.jobs.turns import Turns
 from services.logs import log
 from services.storage.database import DiskFull
 from worker.isolation import Crashed, run_isolated, run_timed
-from worker.watch import LeaseLost, OutOfTime, Stopping, Watch
+from worker.watch import OutOfTime, Stopping, Watch
 
 TASK_SECONDS = 1.0
 RETRY_SECONDS = 0.25

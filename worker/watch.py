@@ -8,25 +8,17 @@ from contextlib import suppress
 from services.context import Context
 from services.errors import Unavailable
 from services.jobs.claim import Claim
-from services.jobs.lease import is_held, renew
+from services.jobs.lease import LeaseLost, is_held, renew
 
 LOOK_SECONDS = 0.25
 RENEWALS_PER_LEASE = 4
 
 
-class Interrupted(Exception):
+class OutOfTime(Exception):
     pass
 
 
-class LeaseLost(Interrupted):
-    pass
-
-
-class OutOfTime(Interrupted):
-    pass
-
-
-class Stopping(Interrupted):
+class Stopping(Exception):
     pass
 
 

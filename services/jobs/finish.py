@@ -10,7 +10,7 @@ from services.context import Context
 from services.errors import OverBudget
 from services.jobs.claim import Claim
 from services.jobs.job import LockedJob, lock_job
-from services.jobs.lease import HELD
+from services.jobs.lease import HELD, LeaseLost
 from services.kinds.kind import Output, Stored
 from services.logs import log
 from services.storage.chunk_table import remove_chunks, write_chunks
@@ -37,14 +37,14 @@ class Cost(NamedTuple):
     cpu_seconds: float
 
 
-def finish_shard(context: Context, claim: Claim, problem: Any, output: Output, cost: Cost) -> bool:
+def finish_shard(context: Context, claim: Claim, problem: Any, output: Output, cost: Cost) -> None:
     """All in one transaction, and only if the lease still holds. Raises OverBudget if the quota has no room."""
     lease = claim.lease
     entries, size = sum(chunk.entries for chunk in output.chunks), sum(len(chunk.data) for chunk in output.chunks)
     done = lease.key | {"subtotal": output.subtotal, "entries": entries, "seconds": cost.seconds}
     with context.database.writing() as connection:
         if not (job := lock_job(connection, lease.job_id)) or not connection.execute(MARK_DONE, done).rowcount:
-            return False
+            raise LeaseLost
         if output.chunks:
             stored_bytes = read_totals(connection).stored_bytes + size
             context.settings.enforce("max_stored_bytes", stored_bytes, "The size of all results", refusal=OverBudget)
@@ -60,7 +60,6 @@ def finish_shard(context: Context, claim: Claim, problem: Any, output: Output, c
         add_to_totals(connection, job.result_id, Totals(size, 1, cost.seconds))
     if job.finished_at:
         log.info("job succeeded", job_id=job.id, cpu_seconds=round(job.cpu_seconds, 3))
-    return True
 
 
 def _shards_of(connection: Connection, job: LockedJob) -> Sequence[AnyRow]:

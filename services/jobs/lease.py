@@ -24,6 +24,10 @@ LET_GO = update(shards).where(HELD).values(state="pending", token=None, lease_ex
 LONGEST_BACKOFF_SECONDS = 60
 
 
+class LeaseLost(Exception):
+    pass
+
+
 @dataclass(frozen=True)
 class Lease:
     job_id: str
