@@ -19,7 +19,7 @@ class Limits(BaseModel):
 
     max_tiling_squares: int = Field(2**28, ge=1, le=2**32)
     max_profile_side: int = Field(16, ge=1, le=24)
-    max_profile_squares: PositiveInt = 4096
+    max_profile_squares: int = Field(4096, ge=1, le=20_000)  # keeps a count under the 4,300 digits that Python reads
 
     max_body_bytes: PositiveInt = 16 * 2**20
     max_batch_jobs: PositiveInt = 10_000
