@@ -3,12 +3,14 @@ import os
 import pytest
 from hypothesis import settings
 
+from services.logs import configure_logs
 from tests.support.in_process import open_client
 from tests.support.processes import embedded_service
 from tests.support.servers import MissingProgram, Postgres, Redis
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+configure_logs("error")
 
 
 def pytest_xdist_setupnodes():

@@ -1,10 +1,11 @@
 """The API and a worker in the test's own process, so that a test decides what runs when."""
 
 from flask.testing import FlaskClient
+from sqlalchemy import text
 
 from api.app import create_app
 from services.context import Context
-from services.jobs.claim import Slot
+from services.jobs.claim import Slot, claim_shard
 from services.jobs.job import Queue
 from services.settings import Settings
 from services.storage.schema import migrate
@@ -17,6 +18,23 @@ class Client(FlaskClient):
         assert reply.status_code == 202, reply.text
         return reply.json
 
+    def submit_batch(self, requests, **options):
+        reply = self.post("/v1/batches", json={"jobs": requests}, **options)
+        assert reply.status_code == 202, reply.text
+        return reply.json
+
+    def claim(self, queue=Queue.MAIN):
+        return claim_shard(self.context, self.runner.turns[queue], self.runner.slot)
+
+    def run_shards(self, count):
+        for _ in range(count):
+            assert self.runner.run_next(Queue.MAIN)
+
+    def sql(self, statement):
+        with self.context.database.writing() as connection:
+            result = connection.execute(text(statement))
+            return result.all() if result.returns_rows else None
+
     def work(self):
         """Run shards until none can be claimed."""
         while any(self.runner.run_next(queue) for queue in Queue):
@@ -24,6 +42,16 @@ class Client(FlaskClient):
 
     def refresh(self, job):
         return self.get(job["links"]["self"]).json
+
+    def act(self, job, action, **body):
+        reply = self.post(f"{job['links']['self']}/{action}", json=body)
+        assert reply.status_code == 200, reply.text
+        return reply.json
+
+    def read(self, path, **query):
+        reply = self.get(path, query_string=query or None)
+        assert reply.status_code == 200, reply.text
+        return reply.json
 
     def solve(self, request):
         job = self.submit(request)

@@ -15,6 +15,7 @@ import psutil
 from tests.support.waiting import until
 
 ROOT = Path(__file__).parents[2]
+ANY_NUMBER = httpx.Limits(max_connections=None)
 FIRST_START_SECONDS = 400  # it may have to compile the kernels
 
 
@@ -97,7 +98,7 @@ class Role:
     def kill(self):
         if self.process and self.process.poll() is None:
             self.process.suspend()  # so that it restarts nothing meanwhile
-            doomed = self.processes()
+            doomed = Role.processes(self)  # its own alone, whatever a subclass lists
             signal_all(doomed, signal.SIGKILL)
             self.process.wait()
             until(lambda: not any(map(is_running, doomed)))
@@ -111,7 +112,7 @@ class Api(Role):
     def await_ready(self):
         super().await_ready()
         headers = {"Authorization": f"Bearer {self.key}"} if self.key else {}
-        self.http = httpx.Client(base_url=self.url, headers=headers, timeout=90, trust_env=False)
+        self.http = httpx.Client(base_url=self.url, headers=headers, timeout=90, trust_env=False, limits=ANY_NUMBER)
         self.http.get("/healthz").raise_for_status()
         return self
 

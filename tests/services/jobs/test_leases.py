@@ -1,0 +1,90 @@
+import pytest
+from sqlalchemy.exc import IntegrityError
+
+from services.jobs.lease import hand_back, renew
+from services.jobs.rescue import rescue_expired
+from tests.support.exact import assert_exact
+from tests.support.rigged import COUNT, LIST
+
+
+def expire_leases(client):
+    client.sql("UPDATE shards SET lease_expires_at = lease_expires_at - 1000")
+
+
+def test_only_an_expired_lease_is_rescued(client):
+    client.submit(COUNT)
+    renewed, _ = client.claim(), client.claim()
+    assert rescue_expired(client.context) == 0
+    expire_leases(client)
+    assert renew(client.context, renewed.lease)
+    assert rescue_expired(client.context) == 1
+    assert client.sql("SELECT state, failures FROM shards ORDER BY number") == [("leased", 0), ("pending", 1)]
+
+
+def test_a_rescued_shard_can_be_finished_only_by_its_new_holder(client):
+    job = client.submit(LIST)
+    old = client.claim()
+    expire_leases(client)
+    rescue_expired(client.context)
+    new = client.claim()
+    assert new.lease.shard == old.lease.shard
+    assert not renew(client.context, old.lease)
+    client.runner.run(old)
+    assert client.refresh(job)["progress"]["shards_done"] == 0
+    for _ in range(2):
+        client.runner.run(new)
+    client.work()
+    assert_exact(client.read, job)
+
+
+def test_a_holder_whose_job_was_deleted_cannot_finish_its_successor(client):
+    deleted = client.submit(LIST)
+    old = client.claim()
+    assert client.delete(deleted["links"]["self"]).status_code == 204
+    job = client.submit(LIST)
+    client.claim()
+    client.runner.run(old)
+    assert client.refresh(job)["progress"]["shards_done"] == 0
+    assert client.sql("SELECT count(*) FROM chunks") == [(0,)]
+
+
+def test_losing_too_many_workers_fails_the_job(client):
+    client.settings.max_shard_failures = 2
+    job = client.submit(COUNT)
+    for _ in range(2):
+        client.claim()
+        expire_leases(client)
+        rescue_expired(client.context)
+    assert client.refresh(job)["error"]["code"] == "worker_lost"
+    client.act(job, "resume")
+    client.work()
+    assert_exact(client.read, job)
+
+
+def test_handing_back_is_no_failure(client):
+    client.settings.max_shard_failures = 1
+    job = client.submit(COUNT)
+    for _ in range(3):
+        hand_back(client.context, client.claim().lease)
+    assert client.sql("SELECT attempts, failures FROM shards") == [(3, 0)]
+    client.work()
+    assert_exact(client.read, job)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "UPDATE jobs SET state = 'lost'",
+        "UPDATE jobs SET state = 'succeeded', finished_at = 1, turn_at = NULL, shards_leased = 0, running_since = NULL",
+        "UPDATE jobs SET error_code = 'timeout'",
+        "UPDATE jobs SET turn_at = NULL",
+        "UPDATE shards SET token = NULL",
+        "UPDATE shards SET state = 'done', token = NULL, lease_expires_at = NULL",
+        "DELETE FROM results",
+    ],
+)
+def test_an_impossible_state_cannot_be_stored(client, change):
+    client.submit(COUNT)
+    client.claim()
+    with pytest.raises(IntegrityError):
+        client.sql(change)
