@@ -1,0 +1,134 @@
+"""The real `bezzel serve`, as a user runs it."""
+
+import json
+import re
+import shlex
+import signal
+import socket
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from tests.published import FIRST_SOLUTION, SOLUTIONS
+from tests.support.processes import bezzel_command, bezzel_environment, embedded_service, is_running
+from tests.support.waiting import until
+
+SMALL = {"kind": "queens.count", "n": 8, "reuse": False}
+
+
+def run(*arguments, **settings):
+    options = {"env": bezzel_environment(**settings), "capture_output": True, "text": True, "timeout": 60}
+    return subprocess.run(bezzel_command(*arguments), **options)
+
+
+def assert_refuses_in_one_line(outcome, words):
+    assert (outcome.returncode, outcome.stdout) == (1, "")
+    (line,) = outcome.stderr.splitlines()
+    assert words in line
+
+
+def test_a_list_is_solved_paged_and_kept_across_a_restart(tmp_path):
+    with embedded_service(tmp_path) as service:
+        job = service.solve({"kind": "queens.enumerate", "n": 12, "base": 1})
+        assert service.stop() == 0
+        service.start()
+        solutions, path = [], f"/v1/jobs/{job['id']}/solutions?limit=5000"
+        while path:
+            page = service.get(path)
+            solutions, path = solutions + page["solutions"], page["next"]
+    assert solutions[0] == FIRST_SOLUTION[12]
+    assert solutions == [list(solution) for solution in sorted(set(map(tuple, solutions)))]
+    assert len(solutions) == SOLUTIONS[12]
+
+
+def test_the_greeting_has_a_curl_line_that_works(service):
+    command = shlex.split(re.search(r"curl .*", service.log)[0])
+    job = json.loads(subprocess.check_output([*command, "--silent", "--noproxy", "*"]))
+    assert service.finish(job)["result"]["count"] == SOLUTIONS[12]
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=lambda number: number.name)
+def test_stopping_leaves_no_process_behind(tmp_path, number):
+    with embedded_service(tmp_path, warm_up=False) as service:
+        job = service.submit({"kind": "queens.count", "n": 21})
+        until(lambda: service.get(job["links"]["self"])["state"] == "running")
+        processes = service.processes()
+        service.stop(number)
+        until(lambda: not any(map(is_running, processes)))
+        assert "Traceback" not in service.log
+
+
+def test_a_child_that_dies_is_restarted(tmp_path):
+    with embedded_service(tmp_path, warm_up=False) as service:
+        for child in ("api", "main", "quick", "beat"):
+            victim = until(lambda child=child: service.named(child))[0]
+            victim.kill()
+            until(lambda child=child: f'"child": "{child}"' in service.log)
+        service.await_ready()
+        assert service.solve(SMALL)["result"]["count"] == SOLUTIONS[8]
+
+
+@pytest.mark.parametrize("command", [[Path(sys.executable).with_name("bezzel")], [sys.executable, "-m", "bezzel"]])
+def test_it_works_from_a_folder_with_packages_named_like_ours(tmp_path, command):
+    for name in ("api", "services", "worker", "migrations"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "__init__.py").write_text("raise SystemExit('the wrong package')")
+    with embedded_service(tmp_path / "data", command=command, cwd=tmp_path, warm_up=False) as service:
+        assert service.solve(SMALL)["result"]["count"] == SOLUTIONS[8]
+
+
+def test_a_busy_port_gets_one_line(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert_refuses_in_one_line(run("serve", "--port", taken.getsockname()[1], data_dir=tmp_path), "is in use")
+
+
+def test_an_unwritable_data_folder_gets_one_line(tmp_path):
+    (tmp_path / "file").touch()
+    assert_refuses_in_one_line(run("serve", "--port", 0, "--data-dir", tmp_path / "file" / "data"), "Cannot write")
+
+
+def test_a_bad_setting_gets_one_line(tmp_path):
+    assert_refuses_in_one_line(run("migrate", data_dir=tmp_path, lease_seconds="soon"), "BEZZEL_LEASE_SECONDS")
+
+
+@pytest.mark.parametrize("role", [["api", "--port", 0], ["worker"]], ids=["api", "worker"])
+def test_a_cluster_role_refuses_an_unmigrated_database(tmp_path, postgres, role):
+    url = postgres.new_database().replace("postgresql://", "postgres://")
+    assert_refuses_in_one_line(run(*role, data_dir=tmp_path, database_url=url), "bezzel migrate")
+
+
+def test_an_error_hides_the_database_password(tmp_path, postgres):
+    outcome = run("migrate", data_dir=tmp_path, database_url=postgres.url("absent").replace("@", ":swordfish@"))
+    assert_refuses_in_one_line(outcome, '"absent" does not exist')
+    assert "swordfish" not in outcome.stderr
+
+
+def test_a_key_is_created_used_and_revoked_and_never_logged(tmp_path):
+    (key,) = run("keys", "create", "lab", data_dir=tmp_path).stdout.splitlines()
+    with embedded_service(tmp_path, warm_up=False, log_level="debug") as service:
+        assert service.http.get("/v1/jobs").status_code == 401
+        service.http.headers.update({"Authorization": f"Bearer {key}", "X-Request-ID": "traced"})
+        job = service.solve(SMALL)
+        run("keys", "revoke", "lab", data_dir=tmp_path)
+        assert service.http.get("/v1/jobs").status_code == 401
+    assert re.fullmatch(r"lab\t.*\trevoked\n", run("keys", "list", data_dir=tmp_path).stdout)
+    events = [json.loads(line) for line in service.log.splitlines() if line.startswith("{")]
+    assert [event["request_id"] for event in events if event.get("job_id") == job["id"] and "kind" in event] == [
+        "traced"
+    ]
+    assert key not in service.log
+
+
+def test_long_polls_are_held_until_the_job_is_done_and_block_nothing(service):
+    long = service.submit({"kind": "queens.count", "n": 21, "reuse": False})
+    path = long["links"]["self"]
+    assert not service.http.get(path, headers={"Prefer": "wait=0.1"}).json()["done"]
+    with ThreadPoolExecutor(50) as threads:
+        polls = [threads.submit(service.get, path, wait=60) for _ in range(50)]
+        assert service.solve(SMALL)["result"]["count"] == SOLUTIONS[8]
+        assert not any(poll.done() for poll in polls)
+        service.http.post(f"{path}/cancel")
+        assert {poll.result(30)["state"] for poll in polls} == {"cancelled"}
