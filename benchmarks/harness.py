@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+import psutil
 from rich import box
 from rich.console import Console
 from rich.table import Table
@@ -53,7 +54,11 @@ def peak_megabytes(service: Api) -> float:
     return max(map(int, peaks)) * 1024 / 1e6
 
 
-def check(is_right: bool, what: str) -> None:
+def cpu_seconds(processes: Iterable[psutil.Process]) -> float:
+    return sum(sum(process.cpu_times()[:4]) for process in processes)
+
+
+def check(is_right: bool, what: object) -> None:
     if not is_right:
         sys.exit(f"Wrong answer: {what}")
 

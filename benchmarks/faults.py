@@ -1,0 +1,87 @@
+"""The faults that the chaos run injects. Each one ends with everything running again."""
+
+import signal
+import time
+
+from services.broker.celery_app import RUN_SHARDS, celery_app
+from tests.support.outages import flushed, frozen, killed
+from tests.support.processes import signal_all
+
+LEASE_SECONDS = 2
+
+
+def kill_pool_process(stage):
+    signal_all([stage.dice.choice(stage.any_worker().named("main"))], signal.SIGKILL)
+
+
+def kill_whole_worker(stage):
+    """In embedded mode, this is the whole service."""
+    worker = stage.any_worker()
+    worker.kill()
+    worker.start()
+
+
+def stop_worker_gracefully(stage):
+    worker = stage.any_worker()
+    worker.stop()
+    worker.start()
+
+
+def freeze_pool_past_its_lease(stage):
+    pool = stage.any_worker().named("main")
+    signal_all(pool, signal.SIGSTOP)
+    time.sleep(LEASE_SECONDS + 1.5)
+    signal_all(pool, signal.SIGCONT)
+
+
+def repeat_messages(stage):
+    with celery_app(stage.settings) as app:
+        for queue in ["main", "quick"] * 20:
+            app.send_task(RUN_SHARDS, args=[queue], queue=queue)
+
+
+def cancel_and_resume(stage):
+    path = stage.dice.choice(stage.paths)
+    if stage.api.http.post(f"{path}/cancel").is_success:
+        stage.api.http.post(f"{path}/resume").raise_for_status()
+
+
+def delete_a_job(stage):
+    stage.api.http.delete(stage.paths.pop(stage.dice.randrange(len(stage.paths)))).raise_for_status()
+
+
+def kill_api(stage):
+    stage.api.kill()
+    stage.api.start()
+
+
+def kill_redis(stage):
+    with killed(stage.cluster.redis):
+        stage.submit()
+
+
+def flush_redis(stage):
+    with flushed(stage.cluster.redis):
+        stage.submit()
+
+
+def freeze_redis(stage):
+    with frozen(stage.cluster.redis):
+        stage.submit()
+
+
+def crash_postgres(stage):
+    with killed(stage.cluster.postgres):
+        time.sleep(stage.dice.uniform(0, 2 * LEASE_SECONDS))
+
+
+ANYWHERE = [
+    kill_pool_process,
+    kill_whole_worker,
+    stop_worker_gracefully,
+    freeze_pool_past_its_lease,
+    repeat_messages,
+    cancel_and_resume,
+    delete_a_job,
+]
+IN_A_CLUSTER = [*ANYWHERE, kill_api, kill_redis, flush_redis, freeze_redis, crash_postgres]
