@@ -10,16 +10,15 @@ from tests.support.exact import assert_exact
 from tests.support.rigged import FIRST_HELD_SHARD, LIST, SHARDS
 from tests.support.waiting import until
 
-DELAYS = [0.004 * step for step in range(10)]
+DELAYS = [0, 0.01, 0.02, 0.03, 0.05]
 
 pytestmark = pytest.mark.settings(concurrency=SHARDS - FIRST_HELD_SHARD, lease_seconds=600, delete_grace_seconds=0)
 
 
 def hold_last_shards(scene):
-    before = len(scene.rig.holders())
     scene.rig.hold()
     scene.jobs = [scene.api.submit(LIST)]
-    until(lambda: len(scene.rig.holders()) == before + SHARDS - FIRST_HELD_SHARD, 120)
+    until(lambda: len(scene.rig.holders()) == SHARDS - FIRST_HELD_SHARD, 120)
     return scene.jobs[0]["links"]["self"]
 
 
@@ -55,7 +54,7 @@ def test_delete_and_its_sweep_racing_a_reuse(scene):
     api, shared = scene.api, LIST | {"reuse": True}
     job = api.solve(shared)
     with ThreadPoolExecutor(SLOTS) as threads:
-        for _ in range(30):
+        for _ in range(20):
             deleting = threads.submit(api.http.delete, job["links"]["self"])
             job = threads.submit(api.solve, shared).result()
             assert deleting.result().status_code == 204

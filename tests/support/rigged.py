@@ -33,6 +33,8 @@ class Rig:
 
     def hold(self, renewing=True):
         """Later shards of LIST and COUNT wait. One that is not renewing cannot notice that it has lost its lease."""
+        for note in self.folder.glob("held-*"):
+            note.unlink()
         (self.folder / ("hold" if renewing else "hold-silently")).touch()
 
     def release(self):
@@ -40,7 +42,7 @@ class Rig:
             order.unlink()
 
     def holders(self):
-        """The process of each shard that has been held."""
+        """The process of each shard that has been held, since `hold`."""
         return [int(note.name.split("-")[1]) for note in self.folder.glob("held-*")]
 
     def cap_sqlite_pages(self, pages):
