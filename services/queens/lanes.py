@@ -1,4 +1,4 @@
-"""Vectors of eight numbers as Numba types. Every vector primitive lives here, so the solvers hold no LLVM."""
+"""Vectors of 256 bits as Numba types. Every vector primitive lives here, so the solvers hold no LLVM."""
 
 import operator
 from collections.abc import Callable
@@ -12,16 +12,17 @@ from numba.extending import intrinsic, models, overload, register_model
 from numpy.typing import NDArray
 
 LANES = 8
+WIDE_LANES = 4
 WORD = ir.IntType(32)
 LONG = ir.IntType(64)
 VECTOR = ir.VectorType(WORD, LANES)
-WIDE_VECTOR = ir.VectorType(LONG, LANES)
+WIDE_VECTOR = ir.VectorType(LONG, WIDE_LANES)
 
 Lanes = Any
 """Eight 32-bit lanes. Exists only inside kernels, where `& | ^ + - << >>` work lane by lane."""
 
 Wide = Any
-"""The same with 64-bit lanes: one register with AVX-512, two with AVX2."""
+"""The same register as four 64-bit lanes."""
 
 Emitter = Callable[..., Any]
 Scalar = TypeVar("Scalar", bound=np.generic)
@@ -31,23 +32,23 @@ PACKINGS = np.array(
 ).ravel()
 """At `mask * LANES`, the order that moves the lanes of `mask` to the front."""
 
-PAIR_PACKINGS = PACKINGS.reshape(-1, LANES)[[int(f"{mask:b}", 4) * 3 for mask in range(16)]].ravel()
+PAIR_PACKINGS = PACKINGS.reshape(-1, LANES)[[int(f"{mask:b}", 4) * 3 for mask in range(1 << WIDE_LANES)]]
 """The same for four 64-bit lanes, each moved as a pair of 32-bit ones."""
 
 
 class LanesType(types.Type):  # type: ignore[misc]
-    def __init__(self, bits: int) -> None:
-        super().__init__(f"lanes{bits}")
-        self.bits = bits
+    def __init__(self, vector: Any) -> None:
+        super().__init__(f"lanes{vector.element.width}")
+        self.shape = vector.element.width, vector.count
 
 
 class LanesModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, ir.VectorType(ir.IntType(numba_type.bits), LANES))
+        super().__init__(manager, numba_type, ir.VectorType(ir.IntType(numba_type.shape[0]), numba_type.shape[1]))
 
 
 register_model(LanesType)(LanesModel)
-lanes, wide = LanesType(32), LanesType(64)
+lanes, wide = LanesType(VECTOR), LanesType(WIDE_VECTOR)
 
 
 def aligned(count: int, dtype: type[Scalar]) -> NDArray[Scalar]:
@@ -78,13 +79,14 @@ class Builder:
 
     def spread(self, value: Any, vector: Any) -> Any:
         first = self.ir.insert_element(vector(None), value, WORD(0))
-        return self.ir.shuffle_vector(first, first, VECTOR([0] * LANES))
+        return self.ir.shuffle_vector(first, first, ir.VectorType(WORD, vector.count)(None))
 
     def mask_of(self, flags: Any) -> Any:
         return self.ir.zext(self.ir.bitcast(flags, ir.IntType(flags.type.count)), LONG)
 
 
 ANY_ARRAY = object()
+PLACES = types.UniTuple(types.intp, 2)
 
 
 def primitive(returns: Any, *takes: Any) -> Callable[[Emitter], Callable[..., Any]]:
@@ -126,6 +128,10 @@ def splat(build: Builder, value: Any) -> Any:
 
 @primitive(lanes, lanes, lanes)
 def shuffle(build: Builder, value: Any, order: Any) -> Any:
+    return _shuffled(build, value, order)
+
+
+def _shuffled(build: Builder, value: Any, order: Any) -> Any:
     if build.has("avx2"):
         return build.call("llvm.x86.avx2.permd", value, order)
     shuffled = VECTOR(None)
@@ -159,11 +165,6 @@ def popcount(build: Builder, value: Any) -> Any:
 @primitive(types.intp, types.intp)
 def lowest_bit_index(build: Builder, value: Any) -> Any:
     return build.ir.cttz(value, ir.IntType(1)(0))
-
-
-@primitive(types.int64, types.int64)
-def reverse_bits(build: Builder, value: Any) -> Any:
-    return build.call("llvm.bitreverse.i64", value)
 
 
 @primitive(types.int64, types.int64, types.int64)
@@ -202,51 +203,46 @@ def splat_wide(build: Builder, value: Any) -> Any:
 
 @primitive(wide, wide)
 def popcounts(build: Builder, value: Any) -> Any:
-    return build.call("llvm.ctpop.v8i64", value)
+    return build.call(f"llvm.ctpop.v{WIDE_LANES}i64", value)
 
 
 @primitive(types.int64, wide)
 def sum_of_lanes(build: Builder, value: Any) -> Any:
-    return build.call("llvm.vector.reduce.add.v8i64", value, returns=LONG)
+    return build.call(f"llvm.vector.reduce.add.v{WIDE_LANES}i64", value, returns=LONG)
 
 
 @primitive(types.int64, wide)
 def union_of_lanes(build: Builder, value: Any) -> Any:
-    return build.call("llvm.vector.reduce.or.v8i64", value, returns=LONG)
+    return build.call(f"llvm.vector.reduce.or.v{WIDE_LANES}i64", value, returns=LONG)
 
 
 @primitive(types.intp, ANY_ARRAY, types.intp, wide, wide)
 def append_where_zero(build: Builder, array: Any, at: Any, value: Any, test: Any) -> Any:
-    """Write from `at` the lanes of `value` whose `test` is zero, and return their end. It may spoil eight places."""
-    if build.has("avx512f"):
-        return _append_compressed(build, array, at, value, test)
-    append, width = (_append_shuffled, 4) if build.has("avx2") else (_append_one, 1)
-    for first in range(0, LANES, width):
-        part = ir.VectorType(WORD, width)(list(range(first, first + width)))
-        at = append(build, array, at, *(build.ir.shuffle_vector(whole, whole, part) for whole in (value, test)))
-    return at
-
-
-def _append_compressed(build: Builder, array: Any, at: Any, value: Any, test: Any) -> Any:
-    keep = build.ir.icmp_unsigned("==", test, test.type(None))
-    packed = build.call("llvm.experimental.vector.compress.v8i64", value, keep, value)
+    """Write from `at` the lanes of `value` whose `test` is zero, and return their end. It spoils a vector's room."""
+    packed, kept = _zeros_first(build, value, test)
     build.ir.store(packed, build.vector_at(array, at, WIDE_VECTOR), align=1)
-    return build.ir.add(at, build.ir.ctpop(build.mask_of(keep)))
+    return build.ir.add(at, kept)
 
 
-def _append_shuffled(build: Builder, array: Any, at: Any, value: Any, test: Any) -> Any:
-    keep = build.mask_of(build.ir.icmp_unsigned("==", test, test.type(None)))
-    orders = ir.ArrayType(VECTOR, 16)([VECTOR(order) for order in PAIR_PACKINGS.reshape(16, LANES).tolist()])
+@primitive(PLACES, ANY_ARRAY, PLACES, wide, wide)
+def divide_where_zero(build: Builder, array: Any, places: Any, value: Any, test: Any) -> Any:
+    """Append at the first place as above, put the other lanes just below the second, and return both, moved on."""
+    packed, kept = _zeros_first(build, value, test)
+    up, down = cgutils.unpack_tuple(build.ir, places)
+    starts = up, build.ir.sub(down, LONG(WIDE_LANES))
+    for start in starts:
+        build.ir.store(packed, build.vector_at(array, start, WIDE_VECTOR), align=1)
+    return cgutils.pack_array(build.ir, [build.ir.add(start, kept) for start in starts])
+
+
+def _zeros_first(build: Builder, value: Any, test: Any) -> tuple[Any, Any]:
+    """The lanes of `value` with those whose `test` is zero in front, and how many of them there are."""
+    keep = build.mask_of(build.ir.icmp_unsigned("==", test, WIDE_VECTOR(None)))
+    orders = ir.ArrayType(VECTOR, len(PAIR_PACKINGS))([VECTOR(order) for order in PAIR_PACKINGS.tolist()])
     table = build.context.insert_unique_const(build.ir.module, "pair_packings", orders)
     order = build.ir.load(build.ir.gep(table, [LONG(0), keep]))
-    packed = build.call("llvm.x86.avx2.permd", build.ir.bitcast(value, VECTOR), order)
-    build.ir.store(packed, build.vector_at(array, at), align=1)
-    return build.ir.add(at, build.ir.ctpop(keep))
-
-
-def _append_one(build: Builder, array: Any, at: Any, value: Any, test: Any) -> Any:
-    build.ir.store(value, build.vector_at(array, at, value.type), align=1)
-    return build.ir.add(at, build.mask_of(build.ir.icmp_unsigned("==", test, test.type(None))))
+    packed = _shuffled(build, build.ir.bitcast(value, VECTOR), order)
+    return build.ir.bitcast(packed, WIDE_VECTOR), build.ir.ctpop(keep)
 
 
 def _define_operator(python_operator: Callable[[Any, Any], Any], instruction: str) -> None:

@@ -1,20 +1,26 @@
 """A signature is the set of diagonals that some queens hold, as the bits of one number.
 
-It has a field for each direction. A square `height` rows from the cut has bit `col + height` of the first field and bit
-`n - 1 - col + height` of the second. The bottom half is drawn upside down, so that both halves are listed alike.
+It has a field for each direction, and a diagonal that reaches both halves has the same bit in both.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
 from services.compiled import inlined
-from services.queens.lanes import LANES, reverse_bits, splat_wide, store_wide
+from services.queens.lanes import WIDE_LANES, splat_wide, store_wide
 
 Numbers = NDArray[np.int64]
+Span = tuple[int, int]
+"""The start and stop of a list in an array."""
 
-SPARE_BITS = 3  # always zero, so that a few bits extracted with them are already the offset of a vector
-FIELD_BITS = 24
-LARGEST_N = FIELD_BITS + 1
+LARGEST_N = 25
+
+# Below each field are spare bits, always zero, so that bits extracted along with them are the offset of a vector.
+SPARE_BITS = WIDE_LANES.bit_length() - 1
+FIELD_STEP = SPARE_BITS + LARGEST_N
+FIRST_BIT = SPARE_BITS + 1  # an odd board's bottom holds one diagonal before those that cross the cut
+FIRST_SPARE, FIRST_FIELD = WIDE_LANES - 1, (1 << LARGEST_N) - 1 << SPARE_BITS
+SECOND_SPARE, SECOND_FIELD = FIRST_SPARE << FIELD_STEP, FIRST_FIELD << FIELD_STEP
 
 PADDING = 1
 """A spare bit. It marks the vector that follows a list of halves, so that loops need no last, partial step."""
@@ -24,34 +30,29 @@ NO_ROOM = -1
 
 
 def square_signatures(n: int) -> Numbers:
-    """By column and height. Diagonals that leave the board before the cut wrap round to bits that their side lacks."""
+    """By half, column and distance from the cut.
+
+    Diagonals that leave the board before the cut wrap round to bits that their side of the board does not use.
+    """
     cols, heights = np.arange(n)[:, np.newaxis], np.arange(n // 2)
-    first, second = (cols + heights) % (n - 1), (n - 1 - cols + heights) % (n - 1)
-    signatures: Numbers = (1 << first | 1 << FIELD_BITS + second) << SPARE_BITS
-    return signatures
+    return _signatures(n, (cols + heights) % (n - 1)) | _signatures(n, FIELD_STEP + (n - 1 - cols + heights) % (n - 1))
 
 
-@inlined
-def wrapped_bits(n: int, side: int) -> int:
-    """Where the diagonals of the left (0) or right (1) quarter wrap round to."""
-    return (1 << n // 2) - 1 << SPARE_BITS + (1 - side) * FIELD_BITS
+def unwrapped_bits(n: int) -> Numbers:
+    """By half and side, left first: the bits that still count once that quarter is full."""
+    wrapped = np.arange(n // 2) + np.array([[FIELD_STEP], [0]])
+    kept: Numbers = ~_signatures(n, wrapped).sum(axis=-1)
+    return kept
 
 
-@inlined
-def facing_bit(bit: int, crossing: int) -> int:
-    """The same diagonal as the other half numbers it, when `crossing` of each direction reach both halves."""
-    return 2 * SPARE_BITS + FIELD_BITS + crossing - 1 - bit
-
-
-@inlined
-def facing(signature: int, crossing: int) -> int:
-    """Of the diagonals that reach the other half, that half's signature."""
-    field = (1 << crossing) - 1 << SPARE_BITS
-    return int(reverse_bits(signature & (field | field << FIELD_BITS)) >> 63 - facing_bit(0, crossing))
+def _signatures(n: int, diagonals: Numbers) -> Numbers:
+    """The bottom is a top drawn upside down, so it meets the diagonals that cross the cut in the reverse order."""
+    crossing = n - 1 - n % 2
+    return 1 << FIRST_BIT + np.stack([diagonals, FIELD_STEP + crossing - 1 - diagonals])
 
 
 @inlined
 def pad(halves: Numbers, stop: int) -> int:
     """End a list, and return where the next may start."""
     store_wide(halves, stop, splat_wide(PADDING))
-    return (stop + 2 * LANES - 1) & -LANES
+    return (stop + 2 * WIDE_LANES - 1) & -WIDE_LANES

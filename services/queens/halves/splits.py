@@ -14,15 +14,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from services.queens.halves.ranks import UNRANKED, ranking_of
 from services.queens.halves.signatures import Numbers, square_signatures
 
-TOP, BOTTOM = 0, 1
-LEFT, RIGHT = 0, 1
+TOP, BOTTOM, RANK = range(3)
 
 
 class Batch(NamedTuple):
     squares: Numbers  # by half, column and height, the signature of a square that may take a queen, or zero
-    divisions: Numbers  # by division and half, a set of columns; the left divisions come first
+    divisions: Numbers  # the top's columns, the bottom's, and their rank; the left divisions come first
     images: Numbers  # by left and right division, how many splits this one stands for, which may be none
 
 
@@ -81,11 +81,11 @@ def _centred(n: int) -> Iterator[Family]:
     rows = n // 2
     squares = _open_squares(n, rows if n % 2 else None)
     for size in range(rows // 2 + 1):
-        lefts, mirrored = _divisions(range(rows), size), _divisions(range(n - 1, n - 1 - rows, -1), size)
-        if 2 * size == rows:  # the flip keeps these sizes, so use it to give the top the first column
+        lefts, mirrored = _ranked(range(rows - 1, -1, -1), size), _ranked(range(n - rows, n), size)
+        if 2 * size == rows:  # the flip keeps these sizes, so use it to give the top the innermost column
             lefts, mirrored = lefts[: len(lefts) // 2], mirrored[: len(lefts) // 2]
             yield Family(squares, lefts, mirrored, 2, is_paired=True)
-        yield Family(squares, lefts, mirrored[:, ::-1], 2, is_paired=True)
+        yield Family(squares, lefts, mirrored[:, [BOTTOM, TOP, RANK]], 2, is_paired=True)
 
 
 def _off_centre(n: int) -> Iterator[Family]:
@@ -95,7 +95,7 @@ def _off_centre(n: int) -> Iterator[Family]:
         squares = _open_squares(n, middle)
         squares[TOP, centre, : centre - middle] = 0
         for size in range(rows):
-            lefts = _divisions([col for col in range(centre) if col != middle], size) | np.array([1 << centre, 0])
+            lefts = _divisions([col for col in range(centre) if col != middle], size) | np.array([1 << centre, 0, 0])
             yield Family(squares, lefts, _divisions(range(centre + 1, n), rows - 1 - size), 8)
 
 
@@ -103,12 +103,19 @@ def _open_squares(n: int, middle: int | None) -> Numbers:
     """Those that a queen on that column of the middle row does not attack."""
     squares = square_signatures(n)
     if middle is not None:
-        squares[abs(np.arange(n) - middle)[:, np.newaxis] == np.arange(n // 2) + 1] = 0
-    return np.stack([squares, squares])
+        squares[:, abs(np.arange(n) - middle)[:, np.newaxis] == np.arange(n // 2) + 1] = 0
+    return squares
 
 
 def _divisions(cols: Sequence[int], size: int) -> Numbers:
     """Each way to give `size` of the columns to the top, and the rest to the bottom."""
     bits = [1 << col for col in cols]
     tops = np.array(list(map(sum, combinations(bits, size))))
-    return np.stack([tops, sum(bits) - tops], axis=1)
+    return np.stack([tops, sum(bits) - tops, np.full_like(tops, UNRANKED)], axis=1)
+
+
+def _ranked(cols: range, size: int) -> Numbers:
+    """The divisions of a whole side, whose `cols` run outwards."""
+    divisions = _divisions(cols, size)
+    divisions[:, RANK] = ranking_of(len(cols)).ranks[_divisions(range(len(cols)), size)[:, TOP]]
+    return divisions
