@@ -5,7 +5,7 @@ solution, so this one follows a batch of them together: at each depth it keeps a
 and scales up by the share that it kept. A tree that never needs sampling is counted exactly.
 """
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -20,8 +20,10 @@ from services.queens.tree import Tree
 Floats = NDArray[np.float64]
 
 NODE_SECONDS = 1.7e-9  # between a recent and an older server CPU
-ROUNDS = 16
+MOST_ROUNDS = 16
+NODES_FOR_A_ROUND = 100_000  # so that estimating a small tree costs less than searching it
 MOST_DEPTHS = 32
+OFFSETS = np.random.default_rng(0).random((MOST_ROUNDS, MOST_DEPTHS))
 
 
 class Effort(NamedTuple):
@@ -43,25 +45,21 @@ def estimate_board(board: Board) -> Effort:
 
 
 @lru_cache(maxsize=4096)
-def estimate_tree(tree: Tree, rounds: int = ROUNDS) -> Effort:
+def estimate_tree(tree: Tree, most_rounds: int = MOST_ROUNDS) -> Effort:
     layout, frontier = layout_of(tree), Frontier(len(tree.rows))
     nodes, spare = np.zeros(len(tree.rows)), np.empty(STACK, np.uint32)
-    for done, offsets in enumerate(_offsets(rounds), start=1):  # noqa: B007
+    for rounds, offsets in enumerate(OFFSETS[:most_rounds], start=1):
         frontier.plant(layout)
-        if _sample(layout, frontier.stacks, frontier.sizes, spare, offsets, nodes) == 1:
+        _sample(layout, frontier.stacks, frontier.sizes, spare, offsets, nodes)
+        by_depth = (nodes / rounds).tolist()
+        if sum(by_depth) < rounds * NODES_FOR_A_ROUND:
             break
-    by_depth = (nodes / done).tolist()
     return Effort(tuple(by_depth), by_depth[-1])
 
 
-@cache
-def _offsets(rounds: int) -> Floats:
-    return np.random.default_rng(0).random((rounds, MOST_DEPTHS))
-
-
 @kernel
-def _sample(layout: Words, stacks: Words, sizes: Sizes, spare: Words, offsets: Floats, nodes: Floats) -> float:
-    """Add one estimate of each depth's nodes to `nodes`, and return how many nodes each of the last stands for."""
+def _sample(layout: Words, stacks: Words, sizes: Sizes, spare: Words, offsets: Floats, nodes: Floats) -> None:
+    """Add one estimate of each depth's nodes to `nodes`."""
     weight, last = 1.0, len(sizes) - 1
     for depth in range(last):
         here, children = depth * STACK, 0
@@ -74,7 +72,6 @@ def _sample(layout: Words, stacks: Words, sizes: Sizes, spare: Words, offsets: F
         step(layout, stacks, sizes, depth)
     nodes[last] += weight * sizes[last]
     sizes[last] = 0
-    return weight
 
 
 @inlined

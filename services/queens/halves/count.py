@@ -69,7 +69,7 @@ class BatchCounter:
 @kernel
 def _list_quarters(batch: Batch, unwrapped: Numbers, spans: Spans, quarters: Quarters) -> bool:
     """Whether there was room."""
-    at = np.intp(0)
+    at = int(np.intp(0))  # a literal would have `list_quarter` compiled twice
     for division in range(len(batch.divisions)):
         side = int(division >= len(batch.images))
         for half in range(2):

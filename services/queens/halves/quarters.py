@@ -63,13 +63,14 @@ def _add_queen(column: Numbers, row_set: int, kept: int, spans: Spans, signature
 def list_quarter(squares: Numbers, column_set: int, unwrapped: int, spans: Spans, quarters: Quarters, at: int) -> int:
     """Write a quarter's lists from `at`, a column at a time, and return their end or NO_ROOM.
 
-    `squares` holds each square's signature, or zero where no queen may stand. A full quarter keeps only `unwrapped` bits.
+    `squares` holds each square's signature, or zero where no queen may stand.
+    Once the quarter is full, only its `unwrapped` bits are kept.
     """
     (row_sets, first_of_size, _), signatures = quarters
     if at + 2 * WIDE_LANES > len(signatures):
         return NO_ROOM
     signatures[at] = 0
-    at = _close_list(signatures, spans, np.uint16(0), at, at + 1)
+    at = _close_list(signatures, spans, row_sets[0], at, at + 1)
     for size in range(1, popcount(column_set) + 1):
         column = squares[lowest_bit_index(column_set)]
         column_set &= column_set - 1
@@ -83,7 +84,13 @@ def list_quarter(squares: Numbers, column_set: int, unwrapped: int, spans: Spans
 
 @inlined
 def list_halves(
-    left: Spans, right: Spans, sizes: tuple[int, int], highest: int, quarters: Quarters, halves: Numbers, starts: Numbers
+    left: Spans,
+    right: Spans,
+    sizes: tuple[int, int],
+    highest: int,
+    quarters: Quarters,
+    halves: Numbers,
+    starts: Numbers,
 ) -> int:
     """From `starts[0]`, list the halves whose rows rank up to `highest`. Return their end, or NO_ROOM.
 

@@ -42,7 +42,8 @@ def count_pairs(halves: Numbers, few: Span, many: Span, sieve: Sieve, block: Blo
         if _length(few) > _length(many):
             few, many = many, few
         is_large = _length(few) > BLOCK and _length(many) > WORTH_DIVIDING
-        if is_large and (diagonal := _busiest_diagonal(halves, few, many, sieve)):
+        diagonal = _busiest_diagonal(halves, few, many, sieve) if is_large else 0
+        if diagonal:
             free = pad(halves, max(few[1], many[1]))
             if free + _length(few) + _length(many) + 4 * WIDE_LANES > len(halves):
                 return NO_ROOM
@@ -74,7 +75,7 @@ def _busiest_diagonal(halves: Numbers, few: Span, many: Span, sieve: Sieve) -> i
     for at in range(BITS):
         pairs, bit = np.int32(holders[at]) * np.int32(holders[BITS + at]), at % 8 * 8 + at // 8
         best = max(best, np.int32(pairs * BITS + bit))
-    return 1 << int(best % BITS) if best >= BITS else 0
+    return int(best >= BITS) << int(best % BITS)
 
 
 @inlined

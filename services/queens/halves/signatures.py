@@ -48,7 +48,8 @@ def unwrapped_bits(n: int) -> Numbers:
 def _signatures(n: int, diagonals: Numbers) -> Numbers:
     """The bottom is a top drawn upside down, so it meets the diagonals that cross the cut in the reverse order."""
     crossing = n - 1 - n % 2
-    return 1 << FIRST_BIT + np.stack([diagonals, FIELD_STEP + crossing - 1 - diagonals])
+    signatures: Numbers = 1 << FIRST_BIT + np.stack([diagonals, FIELD_STEP + crossing - 1 - diagonals])
+    return signatures
 
 
 @inlined
