@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from services.compiled import inlined
+from services.compiled import kernel
 from services.queens.halves.blocks import Block, match_blocks, new_block
 from services.queens.halves.quarters import Quarters, Spans, list_halves
 from services.queens.halves.ranks import UNRANKED
@@ -34,7 +34,7 @@ def new_join(rows: int, room: int) -> Join:
     return Join(aligned(room, np.int64), tops, bottoms, new_sieve(), new_block())
 
 
-@inlined
+@kernel
 def count_split(
     divisions: Numbers, left: int, right: int, spans: Spans, quarters: Quarters, join: Join
 ) -> tuple[int, int]:
@@ -50,29 +50,26 @@ def count_split(
     if bottoms == NO_ROOM:
         return NO_ROOM, 0
     pad(join.halves, bottoms)
-    return _count_before(tops, bottoms, join) if high == UNRANKED else _count_ranked(low, high, join), bottoms
+    tied, images, listed = 0, 1, bottoms
+    if high != UNRANKED:
+        tied, images, tops, bottoms = _count_tied(low, high, join), 2, join.tops[high], join.bottoms[high]
+        pad(join.halves, tops)
+        pad(join.halves, bottoms)
+    pairs = count_pairs(join.halves, (join.tops[0], tops), (join.bottoms[0], bottoms), join.sieve, join.block)
+    return NO_ROOM if pairs == NO_ROOM else images * pairs + tied, listed
 
 
-@inlined
-def _count_ranked(low: int, high: int, join: Join) -> int:
-    tied = _count_tied(join.tops, join.bottoms, low, high, np.bool_(True), join)
-    tied += _count_tied(join.bottoms, join.tops, low, high, low < high, join)  # or it would meet the same pairs again
-    outranked = _count_before(join.tops[high], join.bottoms[high], join)
-    return NO_ROOM if outranked == NO_ROOM else 2 * outranked + tied
-
-
-@inlined
-def _count_tied(these: Numbers, others: Numbers, low: int, high: int, with_equal: bool | np.bool_, join: Join) -> int:
+@kernel
+def _count_tied(low: int, high: int, join: Join) -> int:
     """When one half's rows rank `high`, the other's decide, against `low`."""
-    tied = these[high], these[high + 1]
-    total = 2 * match_blocks(join.halves, tied, (others[0], others[low]), join.block)
-    if with_equal:
-        total += match_blocks(join.halves, tied, (others[low], others[low + 1]), join.block)
+    tops, bottoms = join.tops, join.bottoms
+    high_tops, high_bottoms = (tops[high], tops[high + 1]), (bottoms[high], bottoms[high + 1])
+    total = 0
+    for tied, others, images in (
+        (high_tops, (bottoms[0], bottoms[low]), 2),
+        (high_bottoms, (tops[0], tops[low]), 2),
+        (high_tops, (bottoms[low], bottoms[low + 1]), 1),
+        (high_bottoms, (tops[low], tops[low + 1]), int(low < high)),  # or these are the pairs of the line above
+    ):
+        total += images * match_blocks(join.halves, tied, others, join.block)
     return total
-
-
-@inlined
-def _count_before(top_stop: int, bottom_stop: int, join: Join) -> int:
-    pad(join.halves, top_stop)
-    pad(join.halves, bottom_stop)
-    return count_pairs(join.halves, (join.tops[0], top_stop), (join.bottoms[0], bottom_stop), join.sieve, join.block)

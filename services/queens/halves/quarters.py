@@ -82,7 +82,7 @@ def list_quarter(squares: Numbers, column_set: int, unwrapped: int, spans: Spans
     return at
 
 
-@inlined
+@kernel
 def list_halves(
     left: Spans,
     right: Spans,
