@@ -8,7 +8,7 @@ from math import isqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from services.queens.checking.cells import DOUBTFUL, EMPTIES, QUEENS, SMALLEST_SOLVABLE, Table, is_filler
+from services.queens.checking.cells import DOUBTFUL, EMPTIES, QUEENS, SMALLEST_SOLVABLE, Table, filled, is_filler
 from services.queens.checking.placement import Placement, Unreadable
 
 BLANK = " "
@@ -34,9 +34,10 @@ def _code_points(text: str) -> NDArray[np.uint32]:
 
 def _rows(table: Table) -> list[str]:
     """A character for each square. One line may hold all the rows, apart or run together."""
-    if len(table) > 1:
+    is_row_of_sheet = len(table[0]) > 2 and len("".join(table[0])) == 1
+    if len(table) > 1 or is_row_of_sheet:
         return ["".join([cell or BLANK for cell in row]) for row in table]
-    cells = [cell for cell in table[0] if cell]
+    cells = filled(table[0])
     if len(cells) > 1 and len(cells[0]) > 1:
         return cells
     squares = "".join(cells)

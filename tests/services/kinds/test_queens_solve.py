@@ -105,3 +105,14 @@ def test_only_work_that_is_sure_to_be_tiny_is_quick_and_none_is_over_budget(fiel
 def test_the_spec_asks_for_the_same_problem():
     asked = problem(n=8, fixed=["b4"], blocked=[[0, 0]], seed=3)
     assert problem(**KIND.spec(asked, 1), base=1) == asked
+
+
+def test_a_completion_at_the_limit_is_solved():
+    assert solve(n=10_000, fixed=[[0, 0]], blocked=[[1, 2]]).reader.read(0, 1)[0, 0] == 0
+
+
+def test_a_search_that_runs_out_of_time_fails_and_gives_no_verdict(client):
+    job = client.submit({"kind": KIND.name, "n": 4, "fixed": ["a1"], "method": "local_search", "timeout_seconds": 0.1})
+    client.work()
+    job = client.refresh(job)
+    assert (job["state"], job["error"]["code"], job["result"]) == ("failed", "timeout", None)

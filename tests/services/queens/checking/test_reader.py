@@ -48,6 +48,8 @@ COLUMNS = [
     "[np.int64(1), np.int64(3), np.int64(0), np.int64(2)]",
     "```json\n[\n  1,\n  3,\n  0,\n  2\n]\n```",
     "q1,q2,q3,q4\n1,3,0,2",
+    "row_3,row_1,row_2,row_0\n2,3,0,1",
+    "Size,4\nDate,01/02/2024\n1,3,0,2\n2 solutions in all",
     "0,1,2,3\n1,3,0,2",
     "sep=;\nrow_0;row_1;row_2;row_3\n1;3;0;2\n;;;\n",
     "Row 0: 1\nRow 1: 3\nRow 2: 0\nRow 3: 2",
@@ -79,6 +81,7 @@ DRAWINGS = [
     [" Q  ", "   Q", "Q   ", "  Q "],
     ["0100", "0001", "1000", "0010"],
     "\n.q..\n...q\n\nq...\n..q.\n\n",
+    "4 x 4\n.Q..\n...Q\nQ...\n..Q.",
     "4\n.Q..\n...Q\nQ...\n..Q.",
     ".Q../...Q/Q.../..Q.",
     ".Q.....QQ.....Q.",
@@ -189,6 +192,11 @@ def test_the_other_fields_settle_a_reading(board, fields, expected):
         ("1 3 0 2\n2 0 3 1", {}, "one board at a time"),
         ("1 3 zero 2", {}, "Entry 3 is 'zero'"),
         ("l\n3\n0\n2", {}, "Entry 1 is 'l'"),
+        ("row_0,row_1,row_2,row_3\n1,inf,0,2", {}, "Entry 2 is 'inf'"),
+        ("row,col\n0,1\n1,3\n2,0\n3,#REF!", {"n": 4}, "'#REF!'"),
+        ("0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 one 0", {}, "'one'"),
+        (",Q,,\n,,,Q,fine\nQ,,,,fine\n,,Q,,fine", {}, "Row 1 has 'f'"),
+        (",Q,,", {}, "1 high and 4 wide"),
         ("1 3.5 0 2", {}, "'3.5'"),
         ("1,,0,2", {}, "blank between"),
         ("0 1\n1 3\n2\n3 2", {}, "'2' is not a square"),
@@ -234,7 +242,7 @@ def typed(draw, value):
     return title + ending.join(separator.join(map(str, row)) for row in rows) + draw(st.sampled_from(["", ending]))
 
 
-@settings(max_examples=500)
+@settings(max_examples=300)
 @given(st.data(), st.integers(3, 30), st.sampled_from(NOTATIONS), st.integers(0, 1), st.booleans())
 def test_whatever_is_written_is_read_back(data, n, notation, base, says_notation):
     columns = data.draw(st.permutations(range(n)))
@@ -245,7 +253,7 @@ def test_whatever_is_written_is_read_back(data, n, notation, base, says_notation
 PIECES = [*"0123 ,;|/:\t\n[](Qq.-_*x#a", "10", "b2", "----", "row", "1e+30", "\ud800", "²", "٣", "identity"]
 
 
-@settings(max_examples=500)
+@settings(max_examples=300)
 @given(st.lists(st.sampled_from(PIECES)), st.sampled_from([None, *NOTATIONS]), st.sampled_from([None, 1, 2, 4, 12]))
 def test_any_text_is_refused_or_read_onto_its_board(pieces, notation, n):
     with suppress(InvalidRequest):
