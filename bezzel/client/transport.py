@@ -15,6 +15,7 @@ from bezzel.client.retries import Retries, retry_after_seconds
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 LOOPBACK = ("127.0.0.1", "::1", "localhost")
+PORTS = range(2**16)  # the resolver would wrap a larger one round to some other port
 CONNECT_SECONDS = 5
 REPLY_SECONDS = 120  # a long poll takes at most 60
 LAST_REPLY_SECONDS = 2
@@ -72,7 +73,7 @@ class Transport:
         seconds = min(REPLY_SECONDS, max(0, deadline - time.monotonic()) + LAST_REPLY_SECONDS)
         timeout = httpx.Timeout(seconds, connect=min(seconds, CONNECT_SECONDS))
         content = None if body is None else json.dumps(body, separators=(",", ":"), default=_plain)
-        given = {name: value for name, value in (query or {}).items() if value is not None}
+        given = {name: _encodable(value) for name, value in (query or {}).items() if value is not None}
         headers = {**(headers or {}), **({"Content-Type": "application/json"} if content else {})}
         try:
             with self.http.stream(
@@ -116,7 +117,8 @@ def _json_object(reply: httpx.Response) -> Json | None:
 
 def _address(url: str) -> httpx.URL:
     with suppress(httpx.InvalidURL):
-        if (address := httpx.URL(url.strip())).scheme in ("http", "https") and address.host:
+        address = httpx.URL(url.strip())
+        if address.scheme in ("http", "https") and address.host and (address.port or 0) in PORTS:
             return address
     raise BezzelError(f"The service's address (BEZZEL_URL) should be like {DEFAULT_URL}, with http:// or https://.")
 
@@ -127,6 +129,11 @@ def _authorization(api_key: str | None) -> dict[str, str]:
     if not (key.isascii() and key.isprintable()):
         raise BezzelError("The API key (BEZZEL_API_KEY) holds characters that no key has. Copy it again.")
     return {"Authorization": f"Bearer {key}"}
+
+
+def _encodable(value: Any) -> Any:
+    """An argument that was not UTF-8 reaches us with surrogates in it."""
+    return value.encode(errors="replace").decode() if isinstance(value, str) else value
 
 
 def _plain(value: Any) -> Any:

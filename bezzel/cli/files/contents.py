@@ -15,6 +15,8 @@ Content = Literal["queens", "tiling", "list"]
 NPY, PARQUET = b"\x93NUMPY", b"PAR1"
 EXPORT_HEADING = re.compile(r"\b(?:row_([0-9]+)(_col_[0-9]+)?|queen_([0-9]+)_(?:row|col))\b", re.IGNORECASE)
 RECORD = re.compile(r'\s*\{\s*"index"\s*:\s*[0-9]+\s*,\s*"solution"')
+PAGE = re.compile(r'\s*\{\s*"total"\s*:')
+NESTED_LISTS = re.compile(r"\[\s*\[")
 WORDS = re.compile(r"[^\W\d_]{2}")
 NUMBER = re.compile(r"(-?[0-9]{1,18})(?:\.0*)?")
 MOST_TYPED_QUEENS = 1000
@@ -30,7 +32,7 @@ def guess_content(source: Source) -> Content:
         sample = file.read(SAMPLE_BYTES)
     if EXPORT_HEADING.search(sample) or RECORD.match(sample) or source.path.suffix.lower() in (".ndjson", ".jsonl"):
         return "list"
-    if _is_json_lines(sample):
+    if PAGE.match(sample) or _is_json_lines(sample):
         return "list"
     return _of_grid(_rows_of_numbers(sample))
 
@@ -63,23 +65,23 @@ def _is_json_lines(sample: str) -> bool:
 
 
 def _rows_of_numbers(sample: str) -> list[list[int]]:
-    lines = re.sub(r"\][,\s]*\[", "\n", sample.rpartition("[[")[2] if sample.count("[[") == 1 else sample).splitlines()
-    rows = ([int(digits) for digits in NUMBER.findall(line)] for line in lines if not WORDS.search(line.split("]")[0]))
+    nested = NESTED_LISTS.search(sample)
+    lines = sample[nested.start() :].split("]") if nested else sample.splitlines()
+    rows = ([int(digits) for digits in NUMBER.findall(line)] for line in lines if not WORDS.search(line))
     return [row for row in rows if row]
 
 
 def _of_grid(rows: Sequence[Sequence[int]]) -> Content:
     """Each tile has one pair of equal squares side by side, and a solution has none."""
     numbers = Counter(number for row in rows for number in row)
-    pairs = sum(left == right for row in rows for left, right in pairwise(row))
-    is_one_tile = numbers == {0: 1, 1: 3}
-    is_mostly_zero = 2 * numbers[0] >= numbers.total()
-    if is_mostly_zero:
+    if 2 * numbers[0] >= numbers.total():  # a matrix, or no numbers at all
         return "queens"
-    is_wide = sum(len(row) > 2 for row in rows) > 1
-    is_threes = 2 * list(numbers.values()).count(3) > len(numbers)
-    if is_one_tile or (6 * pairs >= numbers.total() and len(rows) > 1 and (is_wide or is_threes)):
-        return "tiling"
+    pairs = sum(left == right for row in rows for left, right in pairwise(row))
+    has_pairs = 6 * pairs >= numbers.total()  # half as many as a tiling has
     if len(rows[0]) > MOST_TYPED_QUEENS:
-        return "tiling" if 6 * pairs >= numbers.total() else "list"
+        return "tiling" if has_pairs else "list"
+    is_wide = sum(len(row) > 2 for row in rows) > 1  # unlike one solution, or its squares
+    come_in_threes = 2 * list(numbers.values()).count(3) >= len(numbers)
+    if has_pairs and len(rows) > 1 and (is_wide or come_in_threes):
+        return "tiling"
     return "list" if is_wide else "queens"

@@ -17,7 +17,9 @@ from bezzel.cli.files.text import END_OF_FILE, Source
 BLOCK_CHARACTERS = 2**20
 SPACING = "[]()\"';|\t\0\ufeff" + END_OF_FILE
 SOLUTION_MEMBER = re.compile(r'"solution"\s*:\s*([^:}]*\])')
-ENTRY_CELL = re.compile(r"-?[0-9][0-9.,]*|[.Qq]+|[a-z]+[0-9]+")
+NAME_CELL = re.compile(r"[.Q]+|[a-z]+[0-9]+", re.IGNORECASE)
+ENTRY_CELL = re.compile(rf"-?\d[\d.,e+]*|{NAME_CELL.pattern}", re.IGNORECASE)
+SAMPLE_CELLS = 100
 
 
 @dataclass(frozen=True)
@@ -51,12 +53,22 @@ def _first_entry(source: Source, file: IO[str]) -> tuple[int, str, str] | None:
     header, has_text = "", False
     for number, line in enumerate(iter(file.readline, ""), 1):
         cells = _cells(line, _spaces(line))
-        if cells and (header or all(map(ENTRY_CELL.fullmatch, cells))):
+        if cells and (header or _is_entry(line, cells)):
             return number, header, line
         header, has_text = line if EXPORT_HEADING.search(line) else header, has_text or bool(cells)
     if has_text and not header:
         raise source.fault(None, "no line of it is a solution. If it is a single board, say so with --as.")
     return None
+
+
+def _is_entry(line: str, cells: list[str]) -> bool:
+    """A damaged first entry must not be passed over as a title."""
+    return not EXPORT_HEADING.search(line) and _mostly(ENTRY_CELL, cells)
+
+
+def _mostly(pattern: re.Pattern[str], cells: list[str]) -> bool:
+    sample = cells[:SAMPLE_CELLS]
+    return 2 * sum(pattern.fullmatch(cell) is not None for cell in sample) > len(sample)
 
 
 def _spaces(line: str) -> dict[int, int]:
@@ -67,7 +79,7 @@ def _spaces(line: str) -> dict[int, int]:
 
 def _cells(line: str, spaces: dict[int, int]) -> list[str]:
     record = SOLUTION_MEMBER.search(line)
-    return (record[1] if record else line).translate(spaces).split()
+    return [] if line.startswith("```") else (record[1] if record else line).translate(spaces).split()
 
 
 def _layout(header: str, first: str) -> Layout:
@@ -78,20 +90,16 @@ def _layout(header: str, first: str) -> Layout:
         inner_lists = (record[1] if record else first).count("[") - 1
         is_nested = inner_lists > 0 and len(cells) % inner_lists == 0
         shape = (inner_lists, len(cells) // inner_lists) if is_nested else (len(cells),)
-        return Layout(spaces, len(cells), slice(None), shape, _is_numeric(cells[0]), None)
+        return Layout(spaces, len(cells), slice(None), shape, not _mostly(NAME_CELL, cells), None)
     has_row_numbers = header.lstrip('"')[0] in ",;\t" and len(cells) == len(names) + 1
     names = ["index"] * has_row_numbers + names
     places = [place for place, name in enumerate(names) if EXPORT_HEADING.fullmatch(name)] or range(len(names))
     heading, count = names[places[0]].lower(), places[-1] + 1 - places[0]
     across = 2 if heading.startswith("queen_") else math.isqrt(count) if "_col_" in heading else 0
     shape = (count // across, across) if across and count % across == 0 else (count,)
-    is_numeric = len(cells) <= places[0] or _is_numeric(cells[places[0]])
+    wanted = slice(places[0], places[-1] + 1)
     base = int(heading.split("_")[1:2] == ["1"])
-    return Layout(spaces, len(names), slice(places[0], places[-1] + 1), shape, is_numeric, base)
-
-
-def _is_numeric(cell: str) -> bool:
-    return cell[0] in "-0123456789"
+    return Layout(spaces, len(names), wanted, shape, not _mostly(NAME_CELL, cells[wanted]), base)
 
 
 def _read_quickly(layout: Layout, lines: list[str], start: int) -> tuple[Sequence[int], NDArray[Any]] | None:
@@ -112,8 +120,8 @@ def _read_with_care(source: Source, layout: Layout, lines: list[str], start: int
         if not (cells := _cells(line, layout.spaces)) or EXPORT_HEADING.search(line):
             continue
         if len(cells) != layout.width:
-            cause = f"it has {len(cells):,} values where {layout.width:,} belong: {line.strip()[:60]!r}."
-            raise source.fault(number, f"{cause} Is the file cut short?")
+            cause = f"{line.strip()[:60]!r} should have {layout.width:,} values, and has {len(cells):,}."
+            raise source.fault(number, f"{cause} The file was edited or cut short.")
         numbers.append(number)
         cells = cells[layout.wanted]
         entries.append([_whole(source, number, cell) for cell in cells] if layout.is_numeric else cells)
@@ -124,6 +132,6 @@ def _whole(source: Source, line: int, cell: str) -> int:
     if len(cell) < 10 and cell.isdecimal():
         return int(cell)
     with suppress(ValueError):
-        if isinstance(number := read_number(cell, None), int) and abs(number) < 2**31:
+        if isinstance(number := read_number(cell.lower(), None), int) and abs(number) < 2**31:
             return number
     raise source.fault(line, f"{cell[:20]!r} stands where a column belongs. Write a whole number.")

@@ -1,23 +1,26 @@
 """Reads an exported list, in any format and notation, a block at a time."""
 
+import json
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bezzel.cli.files.contents import NPY, PARQUET, load_array
+from bezzel.cli.files.contents import NPY, PAGE, PARQUET, load_array
 from bezzel.cli.files.list_text import text_entries
 from bezzel.cli.files.squares import named_square
-from bezzel.cli.files.text import Source
+from bezzel.cli.files.text import SAMPLE_BYTES, Source
 
 Columns = NDArray[np.int64]
 
 BLOCK_NUMBERS = 2**19
 NOT_ONE_QUEEN = -(2**40)
 """In place of a column, where a row has no queen or several."""
+JSON_LIST = re.compile(rf"\s*\[\s*[\[{{]|{PAGE.pattern}")
+NEXT_JSON_LINE = re.compile(r"[\]}][ \t]*\n\s*[\[{]")
 DRAWN_ROW = re.compile(r"[.Qq]+")
 
 
@@ -31,15 +34,41 @@ class Block(NamedTuple):
 
 
 def read_list(source: Source) -> Iterator[Block]:
-    head = source.head()
-    if not head.startswith((NPY, PARQUET)):
+    if (indexed := _indexed_entries(source)) is None:
         for lines, entries, base in text_entries(source):
             yield Block("line", lines, *_as_columns(source, entries, base))
         return
     start = 0
-    for entries in _npy_entries(source) if head.startswith(NPY) else _parquet_entries(source):
+    for entries in indexed:
         yield Block("index", range(start, start + len(entries)), *_as_columns(source, entries, None))
         start += len(entries)
+
+
+def _indexed_entries(source: Source) -> Iterable[NDArray[Any]] | None:
+    """None for a file of lines."""
+    if source.head().startswith(NPY):
+        return _npy_entries(source)
+    return _parquet_entries(source) if source.head().startswith(PARQUET) else _json_entries(source)
+
+
+def _json_entries(source: Source) -> list[NDArray[Any]] | None:
+    """One JSON list of solutions, or a page of the API's."""
+    with source.open_text() as file:
+        sample = file.read(SAMPLE_BYTES)
+    if not JSON_LIST.match(sample) or NEXT_JSON_LINE.search(sample):
+        return None
+    try:
+        document = json.loads(source.text())
+        listed = document["solutions"] if isinstance(document, dict) else document
+        entries = np.array([entry["solution"] if isinstance(entry, dict) else entry for entry in listed])
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
+        raise source.fault(None, f"this JSON is cut short, or is not a list of solutions ({error}).") from None
+    return [entries[None] if _is_one_solution(entries) else entries] if len(entries) else []
+
+
+def _is_one_solution(array: NDArray[Any]) -> bool:
+    """Written as its squares or as a matrix."""
+    return array.ndim == 2 and array.dtype.kind == "i" and bool(array.shape[1] == 2 or array.max() <= 1)
 
 
 def _npy_entries(source: Source) -> Iterator[NDArray[Any]]:

@@ -75,6 +75,21 @@ def test_a_fault_in_a_list_is_named_with_its_line(offline, monkeypatch, line, co
     assert offline("check file").status == 1
 
 
+@pytest.mark.parametrize("text", ["[NaN,3,0,2]\n[2,0,3,1]\n", "row_0,row_1,row_2,row_3\n#REF!,3,0,2\n2,0,3,1\n"])
+def test_a_damaged_first_entry_is_not_taken_for_a_title(offline, text):
+    refused = offline("check - --as list", stdin=text.encode())
+    assert refused.status == 2
+    assert "stands where a column belongs" in refused.err
+
+
+def test_a_list_may_be_one_json_document(offline, python_client, service):
+    job = python_client.run("queens.enumerate", n=6)
+    page = service.get(f"/v1/jobs/{job.id}/solutions", symmetry=True)
+    for document, indent in product((page, list(python_client.solutions(job))), (None, 2)):
+        checked = verdict(offline, json.dumps(document, indent=indent))
+        assert (checked["valid"], checked["solutions"]) == (True, 4)
+
+
 def test_a_list_is_held_to_fixed_and_blocked_squares(offline):
     assert [fault["line"] for fault in verdict(offline, SIX, "--fixed b6")["faults"]] == [2, 3, 4]
     assert [fault["code"] for fault in verdict(offline, SIX, "--blocked 0,2")["faults"]] == ["blocked_square"]

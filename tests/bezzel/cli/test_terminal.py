@@ -53,7 +53,7 @@ def test_counts_are_a_ruled_table(shown):
 
 
 def test_queens_are_drawn_in_colour_unless_that_is_refused(shown):
-    assert COLOUR.search(shown("solve 4").raw)
+    assert len(re.findall(r"48;5;\d+m [ ♛] \x1b", shown("solve 4", COLORTERM="").raw)) == 4 * 4
     plain = shown("solve 4 --fixed 0,1 --blocked 0,0", NO_COLOR="1")
     assert not COLOUR.search(plain.raw)
     assert re.search(r"0  ×  ♕  ·  · *\n1  ·  ·  ·  ♛ *\n2  ♛  ·  ·  · *\n3  ·  ·  ♛  · *\n", plain.text)

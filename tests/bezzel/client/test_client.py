@@ -77,6 +77,7 @@ def test_jobs_are_listed_across_pages_by_a_label_that_stays_text(client, monkeyp
     batch = client.submit_batch([{"kind": "queens.count", "n": 4, "label": label}] * 5)
     assert [job.id for job in client.jobs(label=label)] == batch.job_ids[::-1]
     assert len(list(client.jobs(label=label, limit=3))) == 3
+    assert not list(client.jobs(label=f"{label}\udcff"))
 
 
 @pytest.mark.parametrize("job_id", ["", ".", "..", "../workers", "a?wait=1", "a#b"])
@@ -131,7 +132,7 @@ def test_loopback_is_not_sent_through_a_company_proxy(service, monkeypatch):
             assert client.estimate("queens.count", n=8)["within_budget"]
 
 
-@pytest.mark.parametrize("url", ["localhost", "ftp://localhost", "http://"])
+@pytest.mark.parametrize("url", ["localhost", "ftp://localhost", "http://", "http://localhost:65536"])
 def test_a_malformed_address_is_named(url):
     with pytest.raises(BezzelError, match="http://"):
         Client(url)
