@@ -4,6 +4,7 @@ import fcntl
 import os
 import pty
 import re
+import signal
 import struct
 import subprocess
 import sys
@@ -20,6 +21,7 @@ LAUNCHER = (
     "import os, signal, bezzel.cli, bezzel.client.transport as transport;"
     "transport.DEFAULT_URL = os.environ['TEST_DEFAULT_URL'];"
     "signal.signal(signal.SIGINT, signal.default_int_handler);"  # a shell ignores it in a background job
+    "signal.signal(signal.SIGHUP, signal.SIG_DFL);"
     "bezzel.cli.main()"
 )
 ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
@@ -40,13 +42,13 @@ class InTerminal:
         command = [sys.executable, "-P", "-c", LAUNCHER, *map(str, arguments)]
         self.process = psutil.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=line, stderr=line)
         os.close(line)
-        self.written = b""
+        self.written, self.is_closing = b"", False
         self.reader = threading.Thread(target=self._read)
         self.reader.start()
 
     def _read(self):
         with suppress(OSError), os.fdopen(self.screen, "rb", buffering=0) as screen:
-            while piece := screen.read(2**16):
+            while not self.is_closing and (piece := screen.read(2**16)):
                 self.written += piece
 
     @property
@@ -65,6 +67,12 @@ class InTerminal:
             return match
 
         return until(found, FIRST_START_SECONDS, pattern)
+
+    def hang_up(self):
+        """As closing the window does."""
+        self.is_closing = True
+        self.reader.join()
+        self.process.send_signal(signal.SIGHUP)
 
     def finish(self):
         status = self.process.wait(FIRST_START_SECONDS)

@@ -5,7 +5,7 @@ import time
 from bezzel.cli.connection import Service, live_workers
 from bezzel.cli.views.progress import Bar, Bars, bars
 from bezzel.cli.views.terminal import say, say_after_interrupt
-from bezzel.cli.views.wording import batch_counts, describe
+from bezzel.cli.views.wording import describe
 from bezzel.client.client import Client
 from bezzel.client.errors import ApiError, JobFailed, Unreachable
 from bezzel.client.records import Batch, Job
@@ -63,9 +63,10 @@ def _job_bar(job: Job) -> Bar:
 
 
 def _batch_bar(batch: Batch) -> Bar:
-    left = batch.counts["queued"] + batch.counts["running"]
-    total = len(batch.job_ids)
-    return Bar("batch", 1 - left / total, batch_counts(batch), is_steady=total >= STEADY_JOBS)
+    total, failed = len(batch.job_ids), batch.counts["failed"]
+    done = total - batch.counts["queued"] - batch.counts["running"]
+    note = f"{done:,} of {total:,} done" + f", {failed:,} failed" * bool(failed)
+    return Bar("batch", done / total, note, is_steady=total >= STEADY_JOBS)
 
 
 def _left_running(client: Client, subject: Job | Batch) -> list[str]:

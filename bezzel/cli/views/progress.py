@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from rich.console import RenderableType
@@ -74,8 +74,11 @@ def spinner(title: str) -> Iterator[None]:
 
 @contextmanager
 def _live(content: RenderableType) -> Iterator[None]:
-    if console(stderr=True).is_interactive:
-        with Live(content, console=console(stderr=True), transient=True, redirect_stdout=False, refresh_per_second=8):
-            yield
-    else:
+    live = Live(content, console=console(stderr=True), transient=True, redirect_stdout=False, refresh_per_second=8)
+    try:
+        if live.console.is_interactive:
+            live.start()
         yield
+    finally:
+        with suppress(OSError):  # a closed terminal must not hide the hang-up that came with it
+            live.stop()

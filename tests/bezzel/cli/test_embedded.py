@@ -31,21 +31,22 @@ def test_two_commands_at_once_share_a_new_data_folder_and_keep_their_jobs(termin
     assert listed.text.count("succeeded") == 2
 
 
-def interrupt(command, number):
+def interrupt(command, how):
     command.await_text("queens.count n=21")
     family = command.process.children(recursive=True)
-    command.process.send_signal(number)
-    assert command.finish() == 128 + number
-    assert "no longer running" in command.text
+    how()
+    status = command.finish()
     assert family
     assert not any(map(is_running, family))
     assert states() == ["cancelled"]
-    return command.await_text(r"bezzel (jobs resume \w+)")[1]
+    return status
 
 
 def test_an_interrupted_job_is_kept_for_a_resume_and_no_process_stays(terminal):
-    resume = interrupt(terminal("count 21"), signal.SIGINT)
-    assert interrupt(terminal(resume), signal.SIGTERM) == resume
+    counting = terminal("count 21")
+    assert interrupt(counting, lambda: counting.process.send_signal(signal.SIGINT)) == 130
+    resuming = terminal(counting.await_text(r"no longer running.*\n.*bezzel (jobs resume \w+)")[1])
+    assert interrupt(resuming, resuming.hang_up) != 0
 
 
 def test_no_process_outlives_a_command_killed_while_the_first_start_compiles(terminal, tmp_path):

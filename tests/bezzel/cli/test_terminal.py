@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.command_line import LAUNCHER, command_environment
-from tests.flaky_proxy import FlakyProxy, cut_after
+from tests.flaky_proxy import FlakyProxy, cut_after, reply_with
 from tests.support.processes import bezzel_environment
 
 COLOUR = re.compile(r"\x1b\[(?:\d+;)*(?:[349]\d|10\d)[;m]")
@@ -83,15 +83,26 @@ def test_a_label_stays_text(shown, bezzel):
         assert r"[red]:smile:\x1b]0;x\x07\x9b\u202e" in shown(line, COLUMNS="200").raw
 
 
-def test_ctrl_c_leaves_the_job_running_and_says_how_to_come_back(terminal, service, bezzel):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupt_leaves_the_job_running_and_says_how_to_come_back(terminal, service, bezzel, number):
     command = terminal("count 21", url=service.url)
     command.await_text(r"queens.count n=21 .*% .*ETA \d")
-    command.process.send_signal(signal.SIGINT)
-    assert command.finish() == 130
+    command.process.send_signal(number)
+    assert command.finish() == 128 + number
     assert "still running" in command.text
     job_id = command.await_text(r"bezzel jobs watch (\w+)")[1]
     assert service.get(f"/v1/jobs/{job_id}")["state"] == "running"
     bezzel("jobs delete", job_id)
+
+
+def test_a_batch_shows_its_running_jobs_and_the_lack_of_a_worker(terminal, service, bezzel):
+    with FlakyProxy(service.url) as proxy:
+        proxy.misbehave(reply_with(200, b'{"status": "ok", "workers": 0}'), only="/readyz")
+        command = terminal("count 8 21", url=proxy.url)
+        command.await_text(r"batch .* 1 of 2 done.*\nqueens.count n=21 ")
+        command.await_text("no live worker")
+        command.process.send_signal(signal.SIGINT)
+        assert bezzel("jobs delete", command.await_text(r"bezzel jobs cancel (\w+)\n")[1]).status == 0
 
 
 def test_ctrl_c_in_a_download_says_how_to_resume_it(terminal, service, bezzel):
