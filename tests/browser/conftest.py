@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 PATIENCE_MS = 30_000
+DESKTOP = {"width": 1200, "height": 800}
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -25,20 +26,35 @@ def browser():
         yield launched
 
 
+@pytest.fixture(scope="module")
+def tab(browser, service):
+    """A module's tests share one, as a new one costs more than most tests do."""
+    with browser.new_context(base_url=service.url) as context:
+        yield context.new_page()
+
+
 @pytest.fixture
-def page(browser, service):
+def page(tab, service):
     """Fails its test on any console error, or any request to another site.
 
     Chromium logs each refused request as an error, so a test names those that it provokes in `page.tolerated`.
     """
-    with browser.new_context(base_url=service.url) as context:
-        context.set_default_timeout(PATIENCE_MS)
-        page, errors, requested = context.new_page(), [], []
-        page.tolerated = []
-        page.on("console", lambda message: errors.append(message.text) if message.type == "error" else None)
-        page.on("pageerror", lambda error: errors.append(error.stack))
-        page.on("request", lambda request: requested.append(request.url))
-        page.on("dialog", lambda dialog: dialog.accept())
-        yield page
-    assert [error for error in errors if not any(text in error for text in page.tolerated)] == []
+    errors, requested = [], []
+    listeners = {
+        "console": lambda message: errors.append(message.text) if message.type == "error" else None,
+        "pageerror": lambda error: errors.append(error.stack),
+        "request": lambda request: requested.append(request.url),
+        "dialog": lambda dialog: dialog.accept(),
+    }
+    tab.tolerated = []
+    tab.set_viewport_size(DESKTOP)
+    tab.emulate_media(color_scheme="light")
+    tab.context.set_offline(False)
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+    yield tab
+    tab.goto("about:blank")
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    assert [error for error in errors if not any(text in error for text in tab.tolerated)] == []
     assert [url for url in requested if url.startswith("http") and not url.startswith(service.url)] == []

@@ -21,9 +21,10 @@ def estimate(page):
 
 
 @pytest.fixture
-def long_job(service):
+def long_job(page, service):
     job = service.submit(LONG_COUNT | {"label": "a long count"})
     yield job
+    page.goto("about:blank")
     service.http.delete(job["links"]["self"])
 
 
@@ -119,7 +120,7 @@ def test_a_batch_is_cancelled_and_resumed_as_one(page, service):
         expect(header).not_to_contain_text("cancelled")
         assert not service.get(batch["links"]["self"])["done"]
     finally:
-        page.close()
+        page.goto("about:blank")
         service.http.delete(batch["links"]["self"])
 
 
@@ -152,7 +153,6 @@ def test_an_outage_is_shown_until_it_passes(page, long_job):
     expect(page.get_by_role("alert")).to_contain_text("The service does not answer")
     page.context.set_offline(False)
     expect(page.get_by_role("alert")).to_have_count(0)
-    page.close()
 
 
 def test_an_unknown_job_is_explained(page, service):

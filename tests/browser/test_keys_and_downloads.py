@@ -31,6 +31,13 @@ def service(browser, data_dir):
 
 
 @pytest.fixture
+def tab(browser, service):
+    """A new one for each test, so that it knows no key."""
+    with browser.new_context(base_url=service.url) as context:
+        yield context.new_page()
+
+
+@pytest.fixture
 def page(page):
     page.tolerated.append("status of 401")
     return page
@@ -70,9 +77,9 @@ def test_a_remembered_key_serves_a_new_tab_and_its_downloads(page, service):
     page.get_by_label("Remember").check()
     enter_key(page, service.key)
     expect(page.get_by_text("4 solutions")).to_be_visible()
-    tab = page.context.new_page()
-    tab.goto(page.url)
-    saved = downloaded(tab, "Download the list", "CSV").path().read_bytes()
+    other = page.context.new_page()
+    other.goto(page.url)
+    saved = downloaded(other, "Download the list", "CSV").path().read_bytes()
     assert saved == service.http.get(f"{job['links']['self']}/solutions.csv").content
 
 

@@ -17,9 +17,9 @@ export function boardViewer(job, signal) {
   const path = `${job.links.self}/board`;
   const name = `tiling-${rows}x${cols}`;
   const whereabouts = html("div", { class: "whereabouts" });
-  const map = overview(rows, cols, hole, (square) => pane.centreOn(square));
   const pane = boardWindow(job, signal, showWhereabouts);
-  const goTo = ([row, col]) => pane.centreOn([Math.floor(row), Math.floor(col)]);
+  const goTo = pane.centreOn;
+  const map = overview(rows, cols, hole, goTo);
 
   function showWhereabouts(shown) {
     const span = (start, length) => `${whole(start + job.base)} to ${whole(start + length - 1 + job.base)}`;

@@ -104,7 +104,7 @@ export function queensView({ signal }) {
   layOut();
   return workbench(
     "Place the queens",
-    "Put one queen in every row so that no two share a column or a diagonal. Click a square to place or remove one.",
+    "Click to place a queen in every row, with no two on the same column or diagonal.",
     stage,
     card(
       status,
