@@ -53,11 +53,16 @@ def _read_table(table: Table, notation: Notation | None, n: int | None, base: in
         return read_names([], n)
     rows = without_fillers(table) or table
     cells = all_cells(rows)
-    if notation == "algebraic" or (notation is None and is_name(cells[0]) and not is_drawn(cells[0])):
+    if notation == "algebraic" or (notation is None and _is_algebraic(cells)):
         return read_names(cells, n)
     if notation == "rows" or (notation in (None, "matrix") and _is_drawing(rows, cells)):
         return read_drawing(table, n, base)
     return read_numbers(table, notation, n, base)
+
+
+def _is_algebraic(cells: list[str]) -> bool:
+    """`x10` is a name, and could also be a row of a drawing."""
+    return is_name(cells[0]) and (not is_drawn(cells[0]) or all(map(is_name, cells)))
 
 
 def _is_drawing(rows: Table, cells: list[str]) -> bool:

@@ -41,7 +41,7 @@ def _digits_apart(cells: list[str], notation: Notation | None, n: int | None) ->
     if len(cells) > 1 or not cells[0].isdecimal():
         return cells
     digits = cells[0]
-    is_matrix = notation in (None, "matrix") and len(digits) >= SMALLEST_SOLVABLE**2 and not digits.strip("01")
+    is_matrix = notation == "matrix" or (len(digits) == digits.count("1") ** 2 and not digits.strip("01"))
     if is_matrix or (n or len(digits)) <= MOST_ROWS_OF_ONE_DIGIT:
         return list(digits)
     if len(digits) > len(str(n or 0)):

@@ -7,7 +7,8 @@ from services.limits import Limits
 from services.queens.checking.cells import QUEENS, Table, filled
 from services.queens.checking.titles import TOKEN, without_titles
 
-RULE = re.compile(r"(?=.*(?:[-=]\+|==|-\||\| ?:?---|[\u2500-\u257f]))[-+=:|\s\u2500-\u257f]*")
+STROKES = re.compile(r"[-+=:|\s\u2500-\u257f]*+")
+JOINT = re.compile(r"[-=]\+|==|-\||\| ?:?---|[\u2500-\u257f]")
 TIGHT_PAIRS = re.compile(r"\d++,\d++(?: ++\d++,\d++)++")
 COLUMN_FIRST = re.compile(r"\W*+(?:col\w*+\W++row|x\W++y)\W*", re.IGNORECASE)
 ROW_HEADINGS = re.compile(r"(?:\W*+row_?\d{1,8}+\b)++\W*", re.IGNORECASE)
@@ -15,7 +16,7 @@ ROW_HEADINGS = re.compile(r"(?:\W*+row_?\d{1,8}+\b)++\W*", re.IGNORECASE)
 
 def table_of(text: str, limits: Limits) -> Table:
     limit_rows(text.rstrip().count("\n") + 1, limits)
-    title, lines = without_titles([line for line in text.split("\n") if line.strip(" ") and not RULE.fullmatch(line)])
+    title, lines = without_titles([line for line in text.split("\n") if line.strip(" ") and not _is_frame(line)])
     rows = _one_row_a_line(lines)
     limit_rows(len(rows), limits)
     return _in_usual_order(cut(rows), title)
@@ -36,6 +37,11 @@ def cut(lines: Sequence[str]) -> Table:
     if separator is None:
         return [line.split() for line in spaced]
     return [[cell for part in line.split(separator) for cell in part.split() or [""]] for line in spaced]
+
+
+def _is_frame(line: str) -> bool:
+    """Dashes alone could be empty squares, so a frame needs a joint too."""
+    return bool(STROKES.fullmatch(line) and JOINT.search(line))
 
 
 def _one_row_a_line(lines: Sequence[str]) -> Sequence[str]:

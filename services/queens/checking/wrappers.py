@@ -14,7 +14,7 @@ SPELLINGS = str.maketrans(
     | {"−": "-"}
 )
 COLOURS = re.compile(r"\x1b\[[0-9;]*m")
-NUMPY_WORDS = re.compile(r", ?dtype=[\w.<>]+|\b(?:np\.|numpy\.)?(?:array|u?int\d+)(?=\[)")
+NUMPY_WORDS = re.compile(r"dtype=[\w.<>]+|(?=[a-z])\b(?:np\.|numpy\.)?(?:array|u?int\d+)(?=\[)")
 JSON_RECORD = re.compile(r"[\[,]\s*+solution:\s*+(\[[^:]*\])")
 CSV_RECORD = re.compile(rf"^\d++([,;\t])(.+)\1(?:{'|'.join(SYMMETRIES)})\1[1248]\s*?$", re.MULTILINE)
 FEN = re.compile(r"((?:(?:Q|[1-9][0-9]?+)++/)++(?:Q|[1-9][0-9]?+)++)(?: [wb] [-\w ]*)?", re.IGNORECASE)
