@@ -13,12 +13,11 @@ from services.kinds.kind import MOST_SHARDS, SHARD_SECONDS, Estimate, Plan
 from services.queens.board import Board
 from services.queens.estimates import estimate_board, estimate_tree
 from services.queens.selection import Selection
-from services.queens.survey import Stretch, seconds_to_list, survey
+from services.queens.survey import NEGLIGIBLE_SECONDS, Stretch, seconds_to_list, survey
 
-ROOT_SECONDS = 0.0005  # to set up the search of a tree
+ROOT_SECONDS = 0.0008  # to set up the search of a tree
 FILTER_SECONDS = 100e-9  # for each representative, to tell it from the other solutions found
 
-STRETCHES = 6  # at least so many, unless the work is negligible
 STRETCH_SOLUTIONS = 2**25  # bounds a shard's memory, however unevenly its stretch is filled
 SHORTEST_SHARD_SECONDS = 0.04
 MOST_SHARDS_WITH_LIMIT = 10**9  # they are made only as needed
@@ -29,13 +28,14 @@ def estimate_list(selection: Selection, limit: int | None) -> Estimate:
     roots = selection.roots()
     efforts = [estimate_tree(root) for root in roots]
     seconds, stored = sum(map(seconds_to_list, efforts)), sum(effort.solutions for effort in efforts)
+    if limit is not None and seconds > NEGLIGIBLE_SECONDS:
+        seconds = sum(stretch.seconds for stretch in survey(roots, limit, limit))
     if selection.unique:
         stored = math.ceil(estimate_board(selection.board).solutions / 8)
-        seconds += stored * FILTER_SECONDS
-    solutions = min(stored * (2 if selection.is_halved else 1), limit or math.inf)
-    if limit is not None and limit < stored:
-        seconds, stored = sum(stretch.seconds for stretch in survey(roots, limit / STRETCHES, limit)), limit
-    return Estimate(seconds + len(roots) * ROOT_SECONDS, solutions, _stored_bytes(selection.board, stored))
+    most = limit or math.inf
+    solutions, stored = min(stored * (2 if selection.is_halved else 1), most), min(stored, most)
+    seconds += len(roots) * ROOT_SECONDS + selection.unique * stored * FILTER_SECONDS
+    return Estimate(seconds, solutions, _stored_bytes(selection.board, stored))
 
 
 def plan_list(selection: Selection, limit: int | None, estimate: Estimate) -> Plan:
@@ -43,8 +43,7 @@ def plan_list(selection: Selection, limit: int | None, estimate: Estimate) -> Pl
     shard_seconds = _shard_seconds(estimate.cpu_seconds)
     if estimate.cpu_seconds <= shard_seconds:
         return Plan(details={"marks": [["0", "0"], [str(len(roots)), "1"]]})
-    most_solutions = min(STRETCH_SOLUTIONS, (estimate.solutions or 0) / STRETCHES)
-    stretches = survey(roots, most_solutions, 2 * (enough or math.inf))
+    stretches = survey(roots, estimate.solutions or 0, 2 * (enough or math.inf), STRETCH_SOLUTIONS)
     marks = _marks(stretches, shard_seconds)
     position, work = marks[-1]
     if position < len(roots):  # the limit ended the survey; a search that gets this far goes on at about the same pace
