@@ -48,7 +48,7 @@ def assert_ascending_solutions(solutions, board):
 @pytest.fixture
 def many_shards(monkeypatch):
     """Cuts even a small list finely."""
-    monkeypatch.setattr(list_plans, "_shard_seconds", lambda seconds: seconds / 400)
+    monkeypatch.setattr(list_plans, "_shard_seconds", lambda seconds: seconds / 150)
     monkeypatch.setattr("services.queens.survey.NEGLIGIBLE_SECONDS", 1e-5)
 
 
@@ -97,7 +97,7 @@ def test_a_wide_board_lists_every_completion(n, free_rows):
 
 @pytest.mark.parametrize(
     "fields",
-    [{"n": 11}, {"n": 12}, {"n": 11, "unique": True}, {"n": 12, "limit": 3000}, {"n": 12, "fixed": ["c5"]}],
+    [{"n": 11}, {"n": 12}, {"n": 13, "unique": True}, {"n": 12, "limit": 3000}, {"n": 12, "fixed": ["c5"]}],
     ids=str,
 )
 def test_the_list_is_the_same_however_it_is_sharded(fields, request):
