@@ -15,9 +15,12 @@ from services.limits import Limits
 from services.queens.backtracking import UNITS, count_solutions
 from services.queens.board import Board
 from services.queens.estimates import estimate_board
-from services.queens.halves.count import count_units, join_seconds, unit_count
+from services.queens.halves.cost import join_seconds
+from services.queens.halves.count import count_units, unit_count
 from services.queens.halves.signatures import LARGEST_N
 from services.queens.turns import HALF_TURN, QUARTER_TURN, classes_by_size, count_unchanged, piece_count
+
+SETUP_SECONDS = 2e-4  # of a search
 
 
 class CountRequest(BoardRequest):
@@ -48,7 +51,8 @@ class QueensCount(Kind[CountRequest, Board]):
 
     def estimate(self, problem: Board) -> Estimate:
         effort = estimate_board(problem)
-        return Estimate(join_seconds(effort.solutions) if problem.is_open else effort.seconds, effort.solutions)
+        seconds = join_seconds(problem.n, effort.solutions) if problem.is_open else SETUP_SECONDS + effort.seconds
+        return Estimate(seconds, effort.solutions)
 
     def plan(self, problem: Board, estimate: Estimate) -> Plan:
         if problem.is_open and problem.n > LARGEST_N:

@@ -16,13 +16,6 @@ from services.queens.lanes import aligned
 
 HALVES_BETWEEN_CHECKPOINTS = 200_000
 GOLDEN_SECTION = 0.381966
-SETUP_SECONDS = 2e-3
-SOLUTION_SECONDS = 1.8e-9
-
-
-def join_seconds(solutions: float) -> float:
-    """CPU time for a whole board. The join never visits a solution, yet its time keeps step with their number."""
-    return SETUP_SECONDS + SOLUTION_SECONDS * solutions
 
 
 def unit_count(n: int) -> int:
