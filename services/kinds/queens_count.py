@@ -20,7 +20,7 @@ from services.queens.halves.count import count_units, unit_count
 from services.queens.halves.signatures import LARGEST_N
 from services.queens.turns import HALF_TURN, QUARTER_TURN, classes_by_size, count_unchanged, piece_count
 
-SETUP_SECONDS = 2e-4  # of a search
+SETUP_SECONDS = 4e-4  # of a search
 
 
 class CountRequest(BoardRequest):

@@ -30,20 +30,20 @@ def count_unchanged(n: int, turn: int, pieces: range) -> int:
     """The solutions in `pieces`, and their mirror images, that `turn` leaves unchanged."""
     orbits, open_squares = _orbits(n, turn)
     stack = np.zeros((n + 1, 5), np.int64)
-    return _count_pieces(orbits, open_squares.copy(), pieces.start, pieces.stop, pieces.step, stack)
+    return _count_pieces(orbits, open_squares, pieces.start, pieces.stop, pieces.step, stack)
 
 
 @cache
 def _orbits(n: int, turn: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """The lines that a queen and her turned images hold, and for each row the squares whose images are at peace."""
-    orbits, open_squares = np.zeros((n, n, 4), np.int64), np.zeros(n, np.int64)
-    for row, col in np.ndindex(n, n):
-        images = [(row, col), (col, n - 1 - row), (n - 1 - row, n - 1 - col), (n - 1 - col, row)]
-        queens = set(images[:: 4 // turn])
-        lines = list(map(set, zip(*((r, c, r + c, n - 1 - r + c) for r, c in queens), strict=True)))
-        orbits[row, col] = [sum(1 << line for line in held) for held in lines]
-        open_squares[row] |= all(len(held) == len(queens) for held in lines) << col
-    return orbits, open_squares
+    row, col = np.indices((n, n))
+    rows = np.stack([row, col, n - 1 - row, n - 1 - col])  # each quarter turn takes a square's column for its row
+    cols = np.roll(rows, -1, axis=0)
+    lines = np.stack([rows, cols, rows + cols, n - 1 - rows + cols], axis=-1)
+    orbits = np.bitwise_or.reduce(1 << lines[:: 4 // turn])
+    is_centre = (2 * row == n - 1) & (2 * col == n - 1)  # her images are herself
+    at_peace = (np.bitwise_count(orbits) == turn).all(axis=-1) | is_centre
+    return np.ascontiguousarray(orbits), at_peace @ (1 << np.arange(n))
 
 
 @kernel

@@ -4,8 +4,8 @@ from services.queens.halves.count import unit_count
 from services.queens.halves.signatures import LARGEST_N
 
 # Fitted to n = 12 to 22, on a server CPU with AVX2.
-SETUP_SECONDS = 8e-4
-UNIT_SECONDS = 1.2e-4
+SETUP_SECONDS = 1.5e-3
+UNIT_SECONDS = 1.5e-4
 SOLUTION_SECONDS = 1.45e-8
 GROWTH = 0.9
 
