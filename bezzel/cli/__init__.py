@@ -1,6 +1,6 @@
 """The `bezzel` command."""
 
-from typing import Annotated
+import sys
 
 import typer
 
@@ -9,7 +9,14 @@ from bezzel.cli.commands import checking, jobs, solving
 from bezzel.cli.commands.help import Sections, examples
 from bezzel.cli.endings import ending_tidily
 
+HELP = """Solve N-queens and L-tromino tiling.
+
+Commands use the service at BEZZEL_URL, with BEZZEL_API_KEY. If there is no BEZZEL_URL and no
+`bezzel serve`, they run a service of their own for as long as they need it.
+"""
+
 app = typer.Typer(
+    help=HELP,
     cls=Sections,
     no_args_is_help=True,
     add_completion=False,
@@ -22,6 +29,7 @@ app = typer.Typer(
         ("solve 8 --fixed b4", "complete a board"),
         ("tile 8 --missing 0,1", "draw a tiling"),
         ("check all.csv", "check a board or a list"),
+        ("--version", "which release this is"),
     ),
 )
 app.add_typer(solving.app)
@@ -30,27 +38,11 @@ app.add_typer(jobs.app, name="jobs", rich_help_panel="Work with stored jobs")
 app.add_typer(server.app)
 
 
-def _print_version(is_wanted: bool) -> None:
-    if is_wanted:
+def main() -> None:
+    if sys.argv[1:] == ["--version"]:  # as an option of Typer's, it would load pydantic before any command's `--help`
         from importlib.metadata import version
 
         print(f"bezzel {version('bezzel')}")
-        raise typer.Exit
-
-
-@app.callback()
-def bezzel(
-    version: Annotated[
-        bool, typer.Option("--version", help="Show the version and exit.", callback=_print_version, is_eager=True)
-    ] = False,
-) -> None:
-    """Solve N-queens and L-tromino tiling.
-
-    Commands use the service at BEZZEL_URL, with BEZZEL_API_KEY. If there is no BEZZEL_URL and no
-    `bezzel serve`, they run a service of their own for as long as they need it.
-    """
-
-
-def main() -> None:
+        sys.exit()
     with ending_tidily():
         app(prog_name="bezzel")

@@ -10,6 +10,11 @@ UNWRAPPED = "\b\n"
 class Sections(TyperGroup):
     """Lists commands under the headings of their panels, which plain help would leave out."""
 
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        # Typer loads pydantic to validate even an absent flag, which would double the time of a command's `--help`.
+        self.add_help_option = not (args and args[0] in self.commands)
+        return super().parse_args(ctx, args)
+
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         sections: dict[str, list[tuple[str, str]]] = {}
         width = max(map(len, self.commands))

@@ -37,8 +37,14 @@ def test_the_client_loads_none_of_the_server():
     assert not loaded_by("from bezzel import *") & SERVER
 
 
-def test_help_loads_nothing_slow():
-    assert not loaded_by("from bezzel.cli import main; sys.argv[1:] = ['--help']; main()") & {*SERVER, "httpx", "rich"}
+@pytest.mark.parametrize("line", ["--help", "jobs export --help"])
+def test_help_loads_nothing_slow(line):
+    loaded = loaded_by(f"from bezzel.cli import main; sys.argv[1:] = {line.split()}; main()")
+    assert not loaded & {*SERVER, "httpx", "pydantic", "rich"}
+
+
+def test_the_version_is_printed(offline):
+    assert re.fullmatch(r"bezzel \d+\.\d+\S*\n", offline("--version").out)
 
 
 @pytest.mark.parametrize(
