@@ -26,6 +26,8 @@ def json_body(optional: bool = False) -> Any:
         if optional:
             return {}
         raise MalformedRequest("The request has no body. Send a JSON object.")
+    lists = data.count(b"[") + data.count(b"{")  # each costs a hundred bytes once parsed, so count them first
+    limits().enforce("max_body_lists", lists, "The body's number of opening brackets", refusal=TooLarge)
     try:
         return _parse(data)
     except json.JSONDecodeError as error:

@@ -22,7 +22,10 @@ class Limits(BaseModel):
     max_profile_squares: int = Field(4096, ge=1, le=20_000)  # keeps a count under the 4,300 digits that Python reads
 
     max_body_bytes: PositiveInt = 16 * 2**20
+    max_body_lists: PositiveInt = 1_500_000  # more squares of a large board than a body has room for
+    max_check_cells: PositiveInt = 2**22
     max_batch_jobs: PositiveInt = 10_000
+    max_batch_planning_seconds: PositiveFloat = 15
     max_unfinished_jobs: PositiveInt = 100_000
     max_page_numbers: PositiveInt = 2**20
     max_svg_side: PositiveInt = 256
@@ -34,5 +37,15 @@ class Limits(BaseModel):
         """Refuse `value`, which measures `what`, if it passes the named limit."""
         if value > (most := getattr(self, limit)):
             setting = f"BEZZEL_{limit.upper()}"
-            detail = f"{what} is {value:,.0f}, and the limit is {most:,.0f}. Ask for less, or raise {setting}."
+            cure = f"as {setting} can go no higher" if most == _ceiling(limit) else f"or raise {setting}"
+            detail = f"{what} is {_shown(value)}, and the limit is {_shown(most)}. Ask for less, {cure}."
             raise refusal(detail, pointer, setting=setting)
+
+
+def _ceiling(limit: str) -> int | None:
+    return next((rule.le for rule in Limits.model_fields[limit].metadata if hasattr(rule, "le")), None)
+
+
+def _shown(number: float) -> str:
+    """Whole numbers keep every digit, and small fractions do not round to 0."""
+    return f"{round(number):,}" if number >= 100 else f"{number:.3g}"

@@ -9,6 +9,7 @@ from api.downloads import BROKEN_OFF
 from api.routing import Routes
 from api.state import limits
 from services.errors import InvalidRequest
+from services.formats.cells import count_cells, limit_cells
 from services.kinds.kind import Base, Json, Strict
 from services.kinds.tiling_board import Missing, read_missing
 from services.tiling.check import find_faults, usual_width
@@ -29,11 +30,12 @@ def _form(board: Any) -> str:
     return "lines" if isinstance(board, list) and board and isinstance(board[0], str) else "rows"
 
 
-def _not_too_tall(board: Any) -> Any:
+def _not_too_large(board: Any) -> Any:
     """Before validation copies it: a row costs far more memory than its bytes in the body."""
     if isinstance(board, str | list):
         lines = count_lines(board) if isinstance(board, str) else len(board)
         limits().enforce("max_page_numbers", lines, "The number of lines", "/board")
+        limit_cells(count_cells(board), limits())
     return board
 
 
@@ -41,7 +43,7 @@ class TilingCheckRequest(Strict):
     board: Annotated[
         Annotated[Rows, Tag("rows")] | Annotated[str, Tag("text")] | Annotated[Lines, Tag("lines")],
         Discriminator(_form),
-        BeforeValidator(_not_too_tall),
+        BeforeValidator(_not_too_large),
         Field(description="Rows of tile numbers, in any numbering: as lists, or as a pasted grid."),
     ]
     missing: Missing | None = Field(default=None, description="By default the squares marked -1, else those marked 0.")
@@ -72,7 +74,7 @@ def check_tiling(body: TilingCheckRequest) -> Json:
 
 def _rows(board: Any) -> list[Row]:
     if _form(board) != "rows":
-        text = board if isinstance(board, str) else _not_too_tall("\n".join(board))
+        text = board if isinstance(board, str) else _not_too_large("\n".join(board))
         if BROKEN_OFF.decode().strip() in text:  # it would pass for a footer, below a part that may be valid
             raise InvalidRequest("It is a download that broke off. Download it again.", "/board")
         board = read_grid(text)

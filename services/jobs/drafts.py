@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from time import thread_time
 from typing import Any
 
-from services.errors import OverBudget, Refusal
+from services.errors import InvalidRequest, OverBudget, Refusal
 from services.jobs.job import Queue
 from services.jobs.problems import dump_problem, problem_key
 from services.kinds.kind import Estimate, JobRequest, Kind, Plan
@@ -12,6 +13,8 @@ from services.kinds.registry import KINDS
 from services.limits import Limits
 
 QUICK_SECONDS = 0.05
+FREE_PLANNING_SECONDS = 0.003
+"""For each job of a batch. It is several times what a tiny job takes, so that any number of those is accepted."""
 
 
 @dataclass(frozen=True)
@@ -60,14 +63,26 @@ def draft_job(request: JobRequest, limits: Limits, planned: dict[str, Work] | No
 
 def draft_batch(requests: Sequence[JobRequest], limits: Limits) -> list[Draft]:
     planned: dict[str, Work] = {}
-    drafts = []
+    drafts, started = [], thread_time()
     for position, request in enumerate(requests):
+        if position:
+            _enforce_planning_time(thread_time() - started, position, limits)
         try:
             drafts.append(draft_job(request, limits, planned))
         except Refusal as refusal:
             refusal.pointer = f"/jobs/{position}{refusal.pointer or ''}"
             raise
     return drafts
+
+
+def _enforce_planning_time(seconds: float, jobs: int, limits: Limits) -> None:
+    if seconds - jobs * FREE_PLANNING_SECONDS > limits.max_batch_planning_seconds:
+        setting = "BEZZEL_MAX_BATCH_PLANNING_SECONDS"
+        detail = (
+            f"Estimating the first {jobs:,} took {seconds:.1f} CPU seconds, which is all that one batch may take. "
+            f"Send them in batches of {max(1, jobs // 2):,}, or raise {setting}."
+        )
+        raise InvalidRequest(detail, "/jobs", setting=setting)
 
 
 def _enforce_budget(cost: Estimate, limits: Limits) -> None:

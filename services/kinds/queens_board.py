@@ -27,11 +27,15 @@ class BoardRequest(JobRequest):
 
 
 def read_squares(written: Sequence[list[int] | str], n: int, base: int, pointer: str) -> tuple[Square, ...]:
+    """A repeat is read once."""
+    first_places: dict[str | tuple[int, ...], int] = {}
+    for at, square in enumerate(written):
+        first_places.setdefault(square if isinstance(square, str) else tuple(square), at)
     squares = {
         named_square(square, n, f"{pointer}/{at}")
         if isinstance(square, str)
         else square_on_board(square, n, n, base, f"{pointer}/{at}")
-        for at, square in enumerate(written)
+        for square, at in first_places.items()
     }
     return tuple(sorted(squares))
 

@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from services.errors import InvalidRequest
+from services.formats.cells import split_cells
 
 Row = list[int | None]
 """None is a blank square."""
@@ -32,7 +33,7 @@ class Line(NamedTuple):
     def cells(self) -> list[str]:
         inner = self.text.strip()
         separator = next((mark for mark in ";\t," if mark in inner), "\t")
-        return [cell for between in self.text.split(separator) for cell in between.split() or [""]]
+        return split_cells(self.text, separator)
 
     def is_row(self) -> bool:
         return all(map(_is_readable, set(self.cells())))

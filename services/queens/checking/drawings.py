@@ -8,6 +8,8 @@ from math import isqrt
 import numpy as np
 from numpy.typing import NDArray
 
+from services.formats.cells import limit_cells
+from services.limits import Limits
 from services.queens.checking.cells import DOUBTFUL, EMPTIES, QUEENS, SMALLEST_SOLVABLE, Table, filled, is_filler
 from services.queens.checking.placement import Placement, Unreadable
 
@@ -16,8 +18,9 @@ NOT_A_SIGN = re.compile(f"[^01 {re.escape(QUEENS + EMPTIES + DOUBTFUL)}]")
 HOW_TO_DRAW = 'Write "Q" or 1 for a queen and "." or 0 for an empty square'
 
 
-def read_drawing(table: Table, n: int | None, base: int) -> Placement:
+def read_drawing(table: Table, n: int | None, base: int, limits: Limits) -> Placement:
     rows = _rows(table)
+    limit_cells(len(rows) * max(map(len, rows)), limits)
     for at, row in enumerate(rows):
         if stranger := NOT_A_SIGN.search(row):
             raise Unreadable(f"Row {at + base} has {stranger[0]!r}, which is not a square. {HOW_TO_DRAW}.")

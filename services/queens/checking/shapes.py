@@ -4,6 +4,7 @@ from math import isqrt
 
 import numpy as np
 
+from services.limits import Limits
 from services.queens.checking.cells import (
     MOST_DIGITS,
     SMALLEST_SOLVABLE,
@@ -21,7 +22,7 @@ from services.queens.notations import Notation
 MOST_ROWS_OF_ONE_DIGIT = 10
 
 
-def read_numbers(table: Table, notation: Notation | None, n: int | None, base: int) -> Placement:
+def read_numbers(table: Table, notation: Notation | None, n: int | None, base: int, limits: Limits) -> Placement:
     rows = without_fillers(table) or table
     cells = _digits_apart(all_cells(rows), notation, n)
     numbers = _whole_numbers(cells)
@@ -33,7 +34,7 @@ def read_numbers(table: Table, notation: Notation | None, n: int | None, base: i
             _require_pairs(rows)
             return read_pairs(numbers, n, base)
     signs = {cell: _sign(cell) for cell in dict.fromkeys(cells)}
-    return read_drawing([[signs.get(cell, cell) for cell in row] for row in table], n, base)
+    return read_drawing([[signs.get(cell, cell) for cell in row] for row in table], n, base, limits)
 
 
 def _digits_apart(cells: list[str], notation: Notation | None, n: int | None) -> list[str]:

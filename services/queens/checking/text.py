@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from services.formats.cells import count_cells, limit_cells, split_cells
 from services.limits import Limits
 from services.queens.checking.cells import QUEENS, Table, filled
 from services.queens.checking.titles import TOKEN, without_titles
@@ -19,7 +20,7 @@ def table_of(text: str, limits: Limits) -> Table:
     title, lines = without_titles([line for line in text.split("\n") if line.strip(" ") and not _is_frame(line)])
     rows = _one_row_a_line(lines)
     limit_rows(len(rows), limits)
-    return _in_usual_order(cut(rows), title)
+    return _in_usual_order(cut(rows, limits), title)
 
 
 def limit_rows(rows: int, limits: Limits) -> None:
@@ -27,16 +28,18 @@ def limit_rows(rows: int, limits: Limits) -> None:
     limits.enforce("max_page_numbers", rows, "The number of lines", "/board")
 
 
-def cut(lines: Sequence[str]) -> Table:
+def cut(lines: Sequence[str], limits: Limits) -> Table:
     """Blank cells are kept, for a spreadsheet leaves its empty squares blank. So do rows of queens and spaces."""
     whole = "\n".join(lines)
+    limit_cells(count_cells(whole), limits)
     separator = next((mark for mark in "|;\t," if mark in whole), None)
     if not whole.strip(QUEENS + " \n") and all(len(line) == len(lines) for line in lines):
+        limit_cells(len(lines) ** 2, limits)
         return [[square.strip() for square in line] for line in lines]
     spaced = whole.translate({ord(mark): " " for mark in ",;|/:" if mark != separator}).split("\n")
     if separator is None:
         return [line.split() for line in spaced]
-    return [[cell for part in line.split(separator) for cell in part.split() or [""]] for line in spaced]
+    return [split_cells(line, separator) for line in spaced]
 
 
 def _is_frame(line: str) -> bool:
