@@ -75,10 +75,16 @@ def _request(source: Source) -> Json:
     text = source.text()
     document: Any = None
     with suppress(ValueError, RecursionError):
-        document = json.loads(text)
+        document = json.loads(text, parse_float=_whole_if_it_is)
     if isinstance(document, dict) and "board" in document:
         return document
     return {"board": document["cells"] if isinstance(document, dict) and "cells" in document else text}
+
+
+def _whole_if_it_is(digits: str) -> float:
+    """NumPy and pandas often write 3 as 3.0, which the API refuses."""
+    number = float(digits)
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
 
 def _print_verdict(content: Content, verdict: Json, is_sound: bool) -> None:

@@ -46,7 +46,9 @@ def find_faults(queens: Placement, board: Board) -> Iterator[Fault]:
 
 def _broken_demands(queens: Placement, board: Board) -> Iterator[Fault]:
     if not board.is_open:
-        held = set((queens.rows * board.n + queens.cols).tolist())
+        places = queens.rows * board.n + queens.cols
+        asked = np.array([row * board.n + col for row, col in chain(board.fixed, board.blocked)], np.int64)
+        held = set(places[np.isin(places, asked)].tolist())  # a drawing may hold far more queens than are asked about
         for row, col in board.fixed:
             if row * board.n + col not in held:
                 yield Fault("absent_fixed_queen", ((row, col),))

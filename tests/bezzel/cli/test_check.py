@@ -157,3 +157,9 @@ def test_an_unreadable_board_is_bad_input(bezzel, text, cause):
     refused = bezzel("check -", stdin=text.encode())
     assert refused.status == 2
     assert cause in refused.err
+
+
+def test_whole_numbers_in_json_may_have_a_point(bezzel):
+    assert verdict(bezzel, '{"board": [1.0, 3.0, 0.0, 2.0]}')["solution"] == [1, 3, 0, 2]
+    Path("file").write_text('{"board": [1.5, 3.0, 0.0, 2.0]}')
+    assert "whole number" in bezzel("check file").err
