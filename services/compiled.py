@@ -14,19 +14,20 @@ from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+COMMON = {"error_model": "numpy", "no_cfunc_wrapper": True}
 SERVICES = Path(__file__).parent
 SERVICES_IMPORT = re.compile(r"^from services([\w.]*) import (?:\(([^)]*)\)|(.*))", re.MULTILINE)
 
 
 def kernel(function: Function) -> Function:
     """Compile for this CPU, without the GIL, and keep the code on disk."""
-    return cast(Function, numba.njit(function, nogil=True, cache=True, error_model="numpy", no_cfunc_wrapper=True))
+    # Left unsaid, forceinline would be inherited from an inlined caller, and the kernel compiled into each call.
+    return cast(Function, numba.njit(function, nogil=True, cache=True, forceinline=False, **COMMON))
 
 
 def inlined(function: Function) -> Function:
     """A helper for kernels only. LLVM inlines it, which compiles much faster than Numba's own inlining."""
-    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
-    return cast(Function, numba.njit(function, **options))
+    return cast(Function, numba.njit(function, forceinline=True, no_cpython_wrapper=True, **COMMON))
 
 
 def cache_folder() -> Path:

@@ -25,9 +25,10 @@ from services.queens.lanes import (
     shuffle,
     splat,
     store,
+    where_less,
+    where_zero,
     without,
 )
-from services.queens.more_lanes import where_less, where_zero
 from services.queens.tree import Tree
 
 Bytes = NDArray[np.uint8]

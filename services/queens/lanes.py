@@ -1,22 +1,19 @@
-"""Vectors of 256 bits as Numba types. Every vector primitive lives here, so the solvers hold no LLVM."""
+"""Every vector primitive, so that the solvers hold no LLVM. Each has a fallback for a CPU without its instruction."""
 
-import operator
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
 from numpy.typing import NDArray
 
-LANES = 8
-WIDE_LANES = 4
-WORD = ir.IntType(32)
-LONG = ir.IntType(64)
-VECTOR = ir.VectorType(WORD, LANES)
-WIDE_VECTOR = ir.VectorType(LONG, WIDE_LANES)
+from services.queens import vector_types
+from services.queens.vector_types import ANY_ARRAY, LONG, VECTOR, WIDE_VECTOR, WORD, Builder, lanes, primitive, wide
+
+LANES, WIDE_LANES = vector_types.LANES, vector_types.WIDE_LANES
+BYTES, FLOATS = ir.VectorType(ir.IntType(8), LANES), ir.VectorType(ir.FloatType(), LANES)
+PLACES = types.UniTuple(types.intp, 2)
 
 Lanes = Any
 """Eight 32-bit lanes. Exists only inside kernels, where `& | ^ + - << >>` work lane by lane."""
@@ -24,7 +21,6 @@ Lanes = Any
 Wide = Any
 """The same register as four 64-bit lanes."""
 
-Emitter = Callable[..., Any]
 Scalar = TypeVar("Scalar", bound=np.generic)
 
 PACKINGS = np.array(
@@ -36,21 +32,6 @@ PAIR_PACKINGS = PACKINGS.reshape(-1, LANES)[[int(f"{mask:b}", 4) * 3 for mask in
 """The same for four 64-bit lanes, each moved as a pair of 32-bit ones."""
 
 
-class LanesType(types.Type):  # type: ignore[misc]
-    def __init__(self, vector: Any) -> None:
-        super().__init__(f"lanes{vector.element.width}")
-        self.shape = vector.element.width, vector.count
-
-
-class LanesModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, ir.VectorType(ir.IntType(numba_type.shape[0]), numba_type.shape[1]))
-
-
-register_model(LanesType)(LanesModel)
-lanes, wide = LanesType(VECTOR), LanesType(WIDE_VECTOR)
-
-
 def aligned(count: int, dtype: type[Scalar]) -> NDArray[Scalar]:
     """Zeros that start on a cache line."""
     size = count * np.dtype(dtype).itemsize
@@ -59,55 +40,8 @@ def aligned(count: int, dtype: type[Scalar]) -> NDArray[Scalar]:
     return raw[start : start + size].view(dtype)
 
 
-class Builder:
-    """What a primitive needs to write its instructions."""
-
-    def __init__(self, context: Any, builder: Any, signature: Any) -> None:
-        self.context, self.ir, self.signature = context, builder, signature
-
-    def has(self, feature: str) -> bool:
-        """Calling an instruction that the target lacks aborts the process, so ask first."""
-        return f"+{feature}" in self.context.codegen().magic_tuple()[2].split(",")
-
-    def call(self, name: str, *arguments: Any, returns: Any = None) -> Any:
-        signature = ir.FunctionType(returns or arguments[0].type, [argument.type for argument in arguments])
-        return self.ir.call(cgutils.get_or_insert_function(self.ir.module, signature, name), arguments)
-
-    def vector_at(self, array: Any, index: Any, vector: Any = VECTOR) -> Any:
-        data = self.context.make_array(self.signature.args[0])(self.context, self.ir, array).data
-        return self.ir.bitcast(self.ir.gep(data, [index]), vector.as_pointer())
-
-    def spread(self, value: Any, vector: Any) -> Any:
-        first = self.ir.insert_element(vector(None), value, WORD(0))
-        return self.ir.shuffle_vector(first, first, ir.VectorType(WORD, vector.count)(None))
-
-    def mask_of(self, flags: Any) -> Any:
-        return self.ir.zext(self.ir.bitcast(flags, ir.IntType(flags.type.count)), LONG)
-
-
-ANY_ARRAY = object()
-PLACES = types.UniTuple(types.intp, 2)
-
-
-def primitive(returns: Any, *takes: Any) -> Callable[[Emitter], Callable[..., Any]]:
-    """Turn a function that writes instructions into one that kernels call, without its first parameter."""
-
-    def define(emit: Emitter) -> Callable[..., Any]:
-        def typed(*given: Any) -> tuple[Any, Emitter]:
-            wanted = (actual if stated is ANY_ARRAY else stated for stated, actual in zip(takes, given, strict=True))
-            return returns(*wanted), lambda context, builder, signature, values: emit(
-                Builder(context, builder, signature), *values
-            )
-
-        by_arity = (  # Numba reads the arity from the signature
-            lambda _, a: typed(a),
-            lambda _, a, b: typed(a, b),
-            lambda _, a, b, c: typed(a, b, c),
-            lambda _, a, b, c, d: typed(a, b, c, d),
-        )
-        return cast(Callable[..., Any], intrinsic(by_arity[len(takes) - 1]))
-
-    return define
+def whole_vectors(count: int) -> int:
+    return count + -count % LANES
 
 
 @primitive(lanes, ANY_ARRAY, types.intp)
@@ -155,6 +89,74 @@ def minimum(build: Builder, first: Any, second: Any) -> Any:
 def nonzero(build: Builder, value: Any) -> Any:
     """One bit for each lane that is not zero."""
     return build.mask_of(build.ir.icmp_unsigned("!=", value, VECTOR(None)))
+
+
+@primitive(lanes, ANY_ARRAY, types.intp)
+def load_bytes(build: Builder, array: Any, index: Any) -> Any:
+    """One byte into each lane."""
+    return build.ir.zext(build.ir.load(build.vector_at(array, index, BYTES), align=1), VECTOR)
+
+
+@primitive(types.void, ANY_ARRAY, types.intp, lanes)
+def store_bytes(build: Builder, array: Any, index: Any, value: Any) -> Any:
+    """The low byte of each lane."""
+    build.ir.store(build.ir.trunc(value, BYTES), build.vector_at(array, index, BYTES), align=1)
+    return build.context.get_dummy_value()
+
+
+@primitive(lanes, lanes)
+def where_zero(build: Builder, value: Any) -> Any:
+    """All ones in each lane that is zero, and zero in the others."""
+    return build.ir.sext(build.ir.icmp_unsigned("==", value, VECTOR(None)), VECTOR)
+
+
+@primitive(lanes, lanes, lanes)
+def where_less(build: Builder, first: Any, second: Any) -> Any:
+    """All ones in each lane where `first` is less, as signed numbers, and zero in the others."""
+    return build.ir.sext(build.ir.icmp_signed("<", first, second), VECTOR)
+
+
+@primitive(lanes, lanes, lanes)
+def times(build: Builder, first: Any, second: Any) -> Any:
+    return build.ir.mul(first, second)
+
+
+@primitive(lanes, lanes, lanes)
+def quotients(build: Builder, dividend: Any, divisor: Any) -> Any:
+    """Rounded down. It divides floats, so both must be below 2^24, and the divisor not zero."""
+    exact = build.ir.fdiv(build.ir.sitofp(dividend, FLOATS), build.ir.sitofp(divisor, FLOATS))
+    return build.ir.fptosi(exact, VECTOR)
+
+
+@primitive(lanes, lanes)
+def bit_counts(build: Builder, value: Any) -> Any:
+    return build.call("llvm.ctpop.v8i32", value)
+
+
+@primitive(lanes, lanes)
+def bit_indexes(build: Builder, value: Any) -> Any:
+    """The position of each lane's only bit, read from its exponent as a float. It is 1 for a lane of zero."""
+    exponent = build.ir.lshr(build.ir.bitcast(build.ir.sitofp(value, FLOATS), VECTOR), VECTOR([23] * LANES))
+    return build.ir.and_(build.ir.sub(exponent, VECTOR([127] * LANES)), VECTOR([31] * LANES))
+
+
+@primitive(types.void, ANY_ARRAY, types.intp, types.intp, lanes)
+def scatter(build: Builder, array: Any, index: Any, stride: Any, value: Any) -> Any:
+    """Write the lanes as little-endian words, `stride` elements apart."""
+    for lane in range(LANES):
+        build.ir.store(build.ir.extract_element(value, WORD(lane)), build.vector_at(array, index, WORD), align=1)
+        index = build.ir.add(index, stride)
+    return build.context.get_dummy_value()
+
+
+@primitive(lanes, ANY_ARRAY, lanes)
+def gather(build: Builder, array: Any, indexes: Any) -> Any:
+    """The little-endian word that starts at each lane's index."""
+    words = VECTOR(None)
+    for lane in map(WORD, range(LANES)):
+        index = build.ir.zext(build.ir.extract_element(indexes, lane), LONG)
+        words = build.ir.insert_element(words, build.ir.load(build.vector_at(array, index, WORD), align=1), lane)
+    return words
 
 
 @primitive(types.intp, types.intp)
@@ -243,22 +245,3 @@ def _zeros_first(build: Builder, value: Any, test: Any) -> tuple[Any, Any]:
     order = build.ir.load(build.ir.gep(table, [LONG(0), keep]))
     packed = _shuffled(build, build.ir.bitcast(value, VECTOR), order)
     return build.ir.bitcast(packed, WIDE_VECTOR), build.ir.ctpop(keep)
-
-
-def _define_operator(python_operator: Callable[[Any, Any], Any], instruction: str) -> None:
-    def choose(first: Any, second: Any) -> Emitter | None:
-        if not (isinstance(first, LanesType) and first == second):
-            return None
-        apply = primitive(first, first, first)(lambda build, *operands: getattr(build.ir, instruction)(*operands))
-        return lambda first, second: apply(first, second)
-
-    overload(python_operator, strict=False)(choose)
-
-
-_define_operator(operator.and_, "and_")
-_define_operator(operator.or_, "or_")
-_define_operator(operator.xor, "xor")
-_define_operator(operator.add, "add")
-_define_operator(operator.sub, "sub")
-_define_operator(operator.lshift, "shl")
-_define_operator(operator.rshift, "lshr")

@@ -34,8 +34,20 @@ from services.queens.frontier import (
     nth_square,
     placed,
 )
-from services.queens.lanes import LANES, Lanes, load, lowest_bit_index, splat, store
-from services.queens.more_lanes import bit_indexes, gather, quotients, store_bytes, times, whole_vectors
+from services.queens.lanes import (
+    LANES,
+    Lanes,
+    bit_indexes,
+    gather,
+    load,
+    lowest_bit_index,
+    quotients,
+    splat,
+    store,
+    store_bytes,
+    times,
+    whole_vectors,
+)
 from services.queens.tree import Tree
 
 Walk = NDArray[np.int64]

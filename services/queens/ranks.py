@@ -10,8 +10,21 @@ import numpy as np
 
 from services.compiled import inlined, kernel
 from services.queens.frontier import Bytes, Sizes, free_squares, placed
-from services.queens.lanes import LANES, PACKINGS, Lanes, load, minimum, nonzero, popcount, shuffle, splat
-from services.queens.more_lanes import bit_counts, load_bytes, store_bytes, times
+from services.queens.lanes import (
+    LANES,
+    PACKINGS,
+    Lanes,
+    bit_counts,
+    load,
+    load_bytes,
+    minimum,
+    nonzero,
+    popcount,
+    shuffle,
+    splat,
+    store_bytes,
+    times,
+)
 
 BOTTOM_ROWS, BAND_ROWS = 7, 2  # 7! and 32 · 31 both fit 15 bits
 

@@ -7,13 +7,21 @@ import numpy as np
 
 from services.compiled import inlined, kernel
 from services.queens.frontier import Bytes, Sizes, Words, free_squares, nth_square, placed
-from services.queens.lanes import LANES, Lanes, aligned, load, nonzero, popcount, shuffle, splat, store
-from services.queens.more_lanes import (
+from services.queens.lanes import (
+    LANES,
+    Lanes,
+    aligned,
     bit_counts,
     bit_indexes,
+    load,
     load_bytes,
+    nonzero,
+    popcount,
     quotients,
     scatter,
+    shuffle,
+    splat,
+    store,
     times,
     where_zero,
     whole_vectors,
