@@ -15,7 +15,8 @@ from services.queens.estimates import estimate_board, estimate_tree
 from services.queens.selection import Selection
 from services.queens.survey import NEGLIGIBLE_SECONDS, Stretch, seconds_to_list, survey
 
-ROOT_SECONDS = 0.0008  # to set up the search of a tree
+SETUP_SECONDS = 0.001
+ROOT_SECONDS = 0.0002  # to set up the search of one more tree
 FILTER_SECONDS = 100e-9  # for each representative, to tell it from the other solutions found
 
 STRETCH_SOLUTIONS = 2**25  # bounds a shard's memory, however unevenly its stretch is filled
@@ -34,7 +35,7 @@ def estimate_list(selection: Selection, limit: int | None) -> Estimate:
         stored = math.ceil(estimate_board(selection.board).solutions / 8)
     most = limit or math.inf
     solutions, stored = min(stored * (2 if selection.is_halved else 1), most), min(stored, most)
-    seconds += len(roots) * ROOT_SECONDS + selection.unique * stored * FILTER_SECONDS
+    seconds += SETUP_SECONDS + len(roots) * ROOT_SECONDS + selection.unique * stored * FILTER_SECONDS
     return Estimate(seconds, solutions, _stored_bytes(selection.board, stored))
 
 
