@@ -2,8 +2,6 @@
 
 import json
 from functools import cache
-from importlib import import_module
-from importlib.util import find_spec
 
 from flask import Flask, Response
 from flask.json.provider import DefaultJSONProvider
@@ -13,7 +11,7 @@ from api.openapi import openapi_document
 from api.pages import pages
 from api.problems import answer_errors_as_problems
 from api.request_log import begin_request, end_request
-from api.routing import Routes
+from api.routes import batches, boards, jobs, operations, queens_check, queens_trace, solutions, tiling_check
 from api.state import AppState
 from services.context import Context
 from services.jobs.waiting import WaitingRoom
@@ -21,10 +19,10 @@ from services.jobs.waiting import WaitingRoom
 THREADS = 256
 LONG_POLLS = 200  # fewer than the threads, so that other requests always find one
 
-NAMES = ["jobs", "batches", "solutions", "boards", "queens_check", "queens_trace", "tiling_check", "operations"]
-MODULES = [import_module(f"api.routes.{name}") for name in NAMES if find_spec(f"api.routes.{name}")]
-ROUTES = Routes("All", *(module.routes for module in MODULES)).all()
-WARM_UPS = [module.warm_up for module in MODULES if hasattr(module, "warm_up")]
+MODULES = [jobs, batches, solutions, boards, queens_check, queens_trace, tiling_check, operations]
+ROUTES = [route for module in MODULES for route in module.routes.all()]
+WARM_UPS = [solutions.warm_up, boards.warm_up, queens_check.warm_up]
+"""They run the kernels that only routes call."""
 
 
 class JsonInOurOrder(DefaultJSONProvider):

@@ -50,8 +50,6 @@ def finish_shard(context: Context, claim: Claim, problem: Any, output: Output, c
             context.settings.enforce("max_stored_bytes", stored_bytes, "The size of all results", refusal=OverBudget)
             write_chunks(connection, job.result_id, lease.shard, output.chunks)
         job.finish_one(entries, cost.cpu_seconds)
-        if output.is_last:
-            _end_plan_at(connection, job, lease.shard)
         if claim.plan.enough_entries is not None and job.entries >= claim.plan.enough_entries:
             _drop_surplus(connection, job, claim.plan.enough_entries)
         if job.shards_done == job.shards_total:

@@ -54,5 +54,5 @@ def _run_shards(kind: Kind[Any, Any], problem: Any, plan: Plan, checkpoint: Chec
     for shard in range(plan.shards):
         yield (output := kind.run(problem, plan, shard, checkpoint))
         entries += sum(chunk.entries for chunk in output.chunks)
-        if output.is_last or (plan.enough_entries is not None and entries >= plan.enough_entries):
+        if plan.enough_entries is not None and entries >= plan.enough_entries:
             return

@@ -58,7 +58,7 @@ class Estimate(NamedTuple):
 class Plan:
     """The work is `units` pieces in a fixed order, cut evenly into `shards` ranges.
 
-    With `enough_entries`, shards are made in order only until they hold that many entries or one is the last.
+    With `enough_entries`, shards are made in order only until they hold that many entries.
     `details` are whatever else the kind needs to run a shard. A plan is stored, so workers need not agree on estimates.
     """
 
@@ -81,7 +81,6 @@ class Output(NamedTuple):
 
     subtotal: Json
     chunks: Sequence[Chunk] = ()
-    is_last: bool = False
 
 
 class Stored(NamedTuple):

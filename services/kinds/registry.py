@@ -1,14 +1,16 @@
 """Every kind of job, by name."""
 
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
+from services.kinds import queens_count, queens_enumerate, queens_solve, tiling_count, tiling_solve
 from services.kinds.kind import Kind
 
-MODULES = ["queens_enumerate", "queens_count", "queens_solve", "tiling_solve", "tiling_count"]
 ALL: list[Kind[Any, Any]] = [
-    import_module(f"services.kinds.{name}").KIND for name in MODULES if find_spec(f"services.kinds.{name}")
+    queens_enumerate.KIND,
+    queens_count.KIND,
+    queens_solve.KIND,
+    tiling_solve.KIND,
+    tiling_count.KIND,
 ]
 
 KINDS = {kind.name: kind for kind in ALL}
