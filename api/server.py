@@ -1,49 +1,66 @@
 """Serves the application with gunicorn, on a socket that is already listening."""
 
 import os
-import signal
 import socket
+import struct
 import threading
+from contextlib import suppress
 from types import FrameType
 from typing import Any
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
+from gunicorn.util import close_graceful
+from gunicorn.workers.gthread import ThreadWorker
 
 from api.access import is_loopback
 from api.app import THREADS, create_app
 from services.context import Context
 from services.settings import Settings
 
+# gunicorn's threads block with no timeout, so a client that stalls would keep one for ever.
+STALL_SECONDS = {socket.SO_RCVTIMEO: 30, socket.SO_SNDTIMEO: 600}
+THROUGH_OUR_LOGS = {"level": "WARNING", "propagate": True}
+
+
+class Worker(ThreadWorker):  # type: ignore[misc]
+    def handle(self, connection: Any) -> Any:
+        """gunicorn waits for a client to hang up on its only event loop. Wait here, where it delays nobody else."""
+        if not (stays_open := super().handle(connection)):
+            with suppress(OSError):
+                close_graceful(connection.sock.dup())
+                connection.sock.shutdown(socket.SHUT_RD)
+        return stays_open
+
+    def handle_exit(self, number: int, frame: FrameType | None) -> None:
+        """Long polls get their replies now."""
+        if application := getattr(self, "wsgi", None):
+            threading.Thread(target=application.extensions["bezzel"].waiting_room.close).start()
+        super().handle_exit(number, frame)
+
 
 class Server(BaseApplication):  # type: ignore[misc]
     def __init__(self, settings: Settings, listener: socket.socket) -> None:
         self.settings, self.listener = settings, listener
+        for option, seconds in STALL_SECONDS.items():  # accepted sockets inherit them
+            listener.setsockopt(socket.SOL_SOCKET, option, struct.pack("ll", seconds, 0))
         super().__init__()
 
     def load_config(self) -> None:
         options = {
             "bind": f"fd://{os.dup(self.listener.fileno())}",  # gunicorn closes the one that it is given
-            "worker_class": "gthread",
+            "worker_class": Worker,
+            "workers": 1,  # whatever WEB_CONCURRENCY says
             "threads": THREADS,
             "graceful_timeout": 3,
             "timeout": 120,
             "keepalive": 30,
             "control_socket_disable": True,
             "loglevel": "warning",
-            "logconfig_dict": {"root": {}, "loggers": {"gunicorn.error": {"level": "WARNING"}}, "handlers": {}},
-            "post_worker_init": _answer_long_polls_on_sigterm,
+            "logconfig_dict": {"root": {}, "loggers": {"gunicorn.error": THROUGH_OUR_LOGS}, "handlers": {}},
         }
         for name, value in options.items():
             self.cfg.set(name, value)
 
     def load(self) -> Flask:
         return create_app(Context.open(self.settings), is_loopback(self.listener.getsockname()[0]))
-
-
-def _answer_long_polls_on_sigterm(worker: Any) -> None:
-    def stop(number: int, frame: FrameType | None) -> None:
-        threading.Thread(target=worker.wsgi.extensions["bezzel"].waiting_room.close).start()
-        worker.handle_exit(number, frame)
-
-    signal.signal(signal.SIGTERM, stop)

@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -132,3 +133,19 @@ def test_long_polls_are_held_until_the_job_is_done_and_block_nothing(service):
         assert not any(poll.done() for poll in polls)
         service.http.post(f"{path}/cancel")
         assert {poll.result(30)["state"] for poll in polls} == {"cancelled"}
+
+
+def test_clients_that_are_slow_to_hang_up_delay_nobody(service):
+    address = service.http.base_url.host, service.http.base_url.port
+    with ExitStack() as lingering:
+        for client in [lingering.enter_context(socket.create_connection(address)) for _ in range(20)]:
+            client.sendall(b"GET /healthz HTTP/1.0\r\n\r\n")
+            client.settimeout(1.9)  # the wait for one client to hang up is two seconds
+            assert b"200" in client.recv(100)
+
+
+def test_a_request_that_is_not_http_is_logged_like_any_event(service):
+    with socket.create_connection((service.http.base_url.host, service.http.base_url.port)) as client:
+        client.sendall(b"hello\r\n\r\n")
+        assert b"400" in client.recv(100)
+    assert all(line.startswith("{") for line in re.findall(r".*Invalid request.*", service.log) or ["nothing"])
