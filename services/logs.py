@@ -7,13 +7,13 @@ import sys
 import structlog
 from structlog.typing import EventDict, Processor, WrappedLogger
 
-URL_PASSWORD = re.compile(r"(://[^:/@\s]*:)[^\s]*@")
+URL_PASSWORD = re.compile(r"(://[^:/@\s]*:)\S*(?=@)|(password=)[^&\s]*")
 
 log = structlog.stdlib.get_logger("bezzel")
 
 
 def without_passwords(text: str) -> str:
-    return URL_PASSWORD.sub(r"\1***@", text)
+    return URL_PASSWORD.sub(r"\1\2***", text)
 
 
 def _hide_passwords(_logger: WrappedLogger, _method: str, event: EventDict) -> EventDict:

@@ -1,6 +1,7 @@
 """Celery, set up so that a message is only a hint: it may be lost, late or repeated."""
 
 import os
+import ssl
 from typing import Any
 
 from celery import Celery
@@ -65,6 +66,8 @@ def celery_app(settings: Settings) -> "Celery[Any]":
     app.conf.update(COMMON)
     if settings.broker_url:
         app.conf.update(REDIS, broker_url=settings.broker_url)
+        if settings.broker_url.startswith("rediss://"):
+            app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED}  # kombu would check no certificate
     else:
         app.conf.update(EMBEDDED, broker_transport_options={"path": broker_file(settings), "max_retries": 0})
     return app

@@ -101,8 +101,9 @@ def test_a_cluster_role_refuses_an_unmigrated_database(tmp_path, postgres, role)
     assert_refuses_in_one_line(run(*role, data_dir=tmp_path, database_url=url), "bezzel migrate")
 
 
-def test_an_error_hides_the_database_password(tmp_path, postgres):
-    outcome = run("migrate", data_dir=tmp_path, database_url=postgres.url("absent").replace("@", ":swordfish@"))
+@pytest.mark.parametrize("with_password", [("@", ":swordfish@"), ("absent", "absent?password=swordfish")])
+def test_an_error_hides_the_database_password(tmp_path, postgres, with_password):
+    outcome = run("migrate", data_dir=tmp_path, database_url=postgres.url("absent").replace(*with_password))
     assert_refuses_in_one_line(outcome, '"absent" does not exist')
     assert "swordfish" not in outcome.stderr
 
