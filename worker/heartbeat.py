@@ -19,7 +19,7 @@ BEAT_SECONDS = 1.0
 class Heartbeat:
     def __init__(self, context: Context, worker: str) -> None:
         self.context, self.worker = context, worker
-        self.rescue_after = 0.0
+        self.beaten_at = self.rescue_after = 0.0
         self.is_cut_off = False
 
     def tick(self) -> None:
@@ -29,17 +29,23 @@ class Heartbeat:
             if not self.is_cut_off:
                 log.warning("the database is not answering", cause=str(outage.__cause__))
             self.is_cut_off = True
-            # Nobody could renew meanwhile. An outage is no shard's failure, so holders get a whole lease to catch up.
-            self.rescue_after = time.monotonic() + BEAT_SECONDS + self.context.settings.lease_seconds
         else:
             self.is_cut_off = False
 
     def _do_chores(self) -> None:
         sweep_results(self.context)  # first, since it is the cure for a full disk
         beat(self.context.database, self.worker, self.context.settings.concurrency)
-        if time.monotonic() >= self.rescue_after:
+        if self._has_been_in_touch():
             rescue_expired(self.context)
         wake_idle_slots(self.context, self.worker)
+
+    def _has_been_in_touch(self) -> bool:
+        """After an outage, in which nobody could renew, holders get a whole lease to catch up."""
+        now, lease = time.time(), self.context.settings.lease_seconds  # this clock runs on while a machine sleeps
+        if self.is_cut_off or (self.beaten_at and now - self.beaten_at > BEAT_SECONDS + lease / 2):
+            self.rescue_after = now + lease
+        self.beaten_at = now
+        return now >= self.rescue_after
 
 
 def run_heartbeat(settings: Settings, worker: str) -> None:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, bindparam, insert, select, update
 
 from services.context import Context
-from services.jobs.control import end_leases
-from services.jobs.job import LockedJob, Queue, new_id
+from services.jobs.control import end_leases, fail_job
+from services.jobs.job import ErrorCode, LockedJob, Queue, new_id
 from services.jobs.lease import Lease
 from services.jobs.problems import load_problem, problem_key
 from services.jobs.turns import Turns
@@ -56,19 +56,24 @@ def claim_shard(context: Context, turns: Turns, slot: Slot) -> Claim | None:
     with context.database.writing() as connection:
         if not (job := turns.lock_next_job(connection, owner)):
             return None
-        claim = _claim_from(context, connection, job, slot)
-        job.save(connection)
-        return claim
+        return _claim_from(context, connection, job, slot)
 
 
 def _claim_from(context: Context, connection: Connection, job: LockedJob, slot: Slot) -> Claim | None:
     kind = KINDS.get(job.kind)
     if kind is None or job.plan_version > kind.plan_version:
         job.turn_at = job.now + LEAVE_FOR_NEWER_WORKER_SECONDS
+        job.save(connection)
         return None
     stored_problem = connection.execute(PROBLEM, {"result": job.result_id}).scalar_one()
     if job.plan_version < kind.plan_version:
-        _replan(connection, job, kind, stored_problem)
+        try:
+            problem = load_problem(kind, stored_problem)
+            fresh_plan = kind.plan(problem, kind.estimate(problem))
+        except Exception as error:  # left first in its line, the job would block those behind it
+            fail_job(connection, job.id, ErrorCode.SOLVER_ERROR, f"Planning it again raised {error!r:.300}.")
+            return None
+        _start_over(connection, job, kind, stored_problem, fresh_plan)
     plan, token = Plan(**job.plan), secrets.token_hex(16)
     expiry = job.now + context.settings.lease_seconds
     terms = {"state": "leased", "token": token, "lease_expires_at": expiry, **slot._asdict()}
@@ -78,6 +83,7 @@ def _claim_from(context: Context, connection: Connection, job: LockedJob, slot: 
     else:
         shard, failures = _make_shard(connection, job, plan, terms), 0
     job.lease_one()
+    job.save(connection)
     return Claim(Lease(job.id, job.result_id, shard, token), kind, stored_problem, plan, failures, job.seconds_left)
 
 
@@ -89,12 +95,12 @@ def _make_shard(connection: Connection, job: LockedJob, plan: Plan, terms: dict[
     return shard
 
 
-def _replan(connection: Connection, job: LockedJob, kind: Kind[Any, Any], stored_problem: str) -> None:
+def _start_over(connection: Connection, job: LockedJob, kind: Kind[Any, Any], stored_problem: str, plan: Plan) -> None:
     """The old plan's shards mean nothing to this release, so they are left to the sweep with their result."""
     end_leases(connection, shards.c.result_id == job.result_id)
     connection.execute(update(results).where(results.c.id == job.result_id).values(orphaned_at=job.now))
-    result_id, problem = new_id(), load_problem(kind, stored_problem)
+    result_id = new_id()
     fresh = {"id": result_id, "problem": stored_problem, "problem_key": problem_key(kind, stored_problem)}
     connection.execute(insert(results).values(retired=False, **fresh))
-    job.start_over(result_id, kind.plan(problem, kind.estimate(problem)), kind.plan_version)
+    job.start_over(result_id, plan, kind.plan_version)
     log.info("job replanned", job_id=job.id)

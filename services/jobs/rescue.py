@@ -30,6 +30,8 @@ STILL_EXPIRED = (
 def rescue_expired(context: Context) -> int:
     with context.database.reading() as connection:
         expired = [Lease(*row) for row in connection.execute(EXPIRED)]
+    if expired:
+        context.database.end_frozen_sessions()  # they would keep their jobs locked
     return sum(_rescue(context, lease) for lease in expired)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, bindparam, func, select
 
-from services.jobs.job import SELECT_JOB, LockedJob, Queue
+from services.jobs.job import SELECT_JOB, LockedJob, Queue, lock_job
 from services.storage.database import Now
 from services.storage.tables import jobs
 
@@ -52,7 +52,7 @@ class Turns:
             return job
         # Another worker has that job locked. An idle slot is worse than a turn out of order.
         anywhere = {"queue": self.queue}
-        return LockedJob.of(
-            connection.execute(ANY_UNLOCKED, anywhere).first()
-            or connection.execute(ANY_ONCE_UNLOCKED, anywhere).first()
-        )
+        if job := LockedJob.of(connection.execute(ANY_UNLOCKED, anywhere).first()):
+            return job
+        awaited = connection.execute(ANY_ONCE_UNLOCKED, anywhere).first()
+        return lock_job(connection, awaited.id) if awaited else None  # again, for the time after the wait

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from typing import Any
 
-from sqlalchemy import URL, Connection, Double, Engine, Row, create_engine, event, exc, make_url
+from sqlalchemy import URL, Connection, Double, Engine, Row, create_engine, event, exc, make_url, text
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.functions import FunctionElement
 
@@ -16,6 +16,13 @@ from services.settings import Settings
 BUSY_SECONDS = 20
 POSTGRES_DISK_FULL = "53100"
 POSTGRES_IDLE_TIMEOUT = "25P03"
+
+END_FROZEN_SESSIONS = text("""
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND usename = current_user AND application_name = 'bezzel'
+        AND state = 'active' AND wait_event IN ('ClientRead', 'ClientWrite')
+        AND state_change < now() - current_setting('idle_in_transaction_session_timeout')::interval
+""")
 
 AnyRow = Row[*tuple[Any, ...]]
 
@@ -71,6 +78,12 @@ class Database:
             yield connection
             connection.commit()
 
+    def end_frozen_sessions(self) -> None:
+        """PostgreSQL times out a client that freezes between statements, but not one that freezes inside one."""
+        if not self.is_sqlite:
+            with self.reading() as connection:
+                connection.execute(END_FROZEN_SESSIONS)
+
     def close(self) -> None:
         self.engine.dispose()
 
@@ -119,7 +132,7 @@ def _sqlite_engine(settings: Settings) -> Engine:
 def _postgres_engine(settings: Settings) -> Engine:
     url = make_url(settings.sql_url)
     timeouts = {"connect_timeout": "3", "keepalives_idle": "10", "tcp_user_timeout": "20000", **url.query}
-    engine = _engine(url.set(query=timeouts), pool_pre_ping=True)
+    engine = _engine(url.set(query=timeouts | {"application_name": "bezzel"}), pool_pre_ping=True)
     patience = round(1000 * max(settings.lease_seconds, 5))
 
     @event.listens_for(engine, "connect")

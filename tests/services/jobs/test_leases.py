@@ -1,10 +1,16 @@
+from contextlib import closing
+
+import psycopg
 import pytest
 from sqlalchemy.exc import IntegrityError
 
+from services.context import Context
 from services.jobs.lease import hand_back, renew
 from services.jobs.rescue import rescue_expired
 from tests.support.exact import assert_exact
 from tests.support.rigged import COUNT, LIST
+from tests.support.waiting import until
+from worker.heartbeat import Heartbeat
 
 
 def expire_leases(client):
@@ -88,3 +94,34 @@ def test_an_impossible_state_cannot_be_stored(client, change):
     client.claim()
     with pytest.raises(IntegrityError):
         client.sql(change)
+
+
+@pytest.mark.parametrize("each_database", ["postgresql"], indirect=True)
+def test_a_holder_frozen_inside_a_statement_loses_its_lock(client):
+    client.submit(COUNT)
+    client.claim()
+    expire_leases(client)
+    with closing(psycopg.connect(client.settings.sql_url.replace("+psycopg", ""), application_name="bezzel")) as frozen:
+        frozen.pgconn.enter_pipeline_mode()  # as for the insert of a shard's chunks
+        frozen.pgconn.send_query_params(b"SELECT id FROM jobs FOR NO KEY UPDATE", [])
+        frozen.pgconn.send_flush_request()
+        frozen.pgconn.flush()
+        frozen.pgconn.get_result()
+        assert rescue_expired(client.context) == 0
+        impatient = Context.open(client.settings.model_copy(update={"lease_seconds": 1}))
+        until(lambda: rescue_expired(impatient))
+        impatient.database.close()
+
+
+def test_after_a_gap_in_its_heartbeats_a_worker_waits_a_lease_before_it_rescues(client):
+    heartbeat = Heartbeat(client.context, "test")
+    client.submit(COUNT)
+    client.claim()
+    heartbeat.tick()
+    expire_leases(client)
+    heartbeat.beaten_at -= 1000
+    heartbeat.tick()
+    assert client.sql("SELECT state FROM shards") == [("leased",)]
+    heartbeat.rescue_after -= client.settings.lease_seconds
+    heartbeat.tick()
+    assert client.sql("SELECT state FROM shards") == [("pending",)]

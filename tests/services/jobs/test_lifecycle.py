@@ -157,3 +157,14 @@ def test_a_job_planned_by_a_newer_release_is_left_for_its_workers(client):
     client.sql("UPDATE jobs SET plan_version = plan_version + 1")
     assert client.claim() is None
     assert client.refresh(job)["state"] == "queued"
+
+
+def test_a_job_that_cannot_be_planned_again_fails_and_blocks_no_other(client, monkeypatch):
+    doomed, other = client.submit(LIST), client.submit(COUNT)
+    kind = type(KINDS[LIST["kind"]])
+    monkeypatch.setattr(kind, "plan_version", kind.plan_version + 1)
+    monkeypatch.setattr(kind, "plan", lambda *_: 1 / 0)
+    assert client.claim() is None
+    client.work()
+    assert "ZeroDivisionError" in client.refresh(doomed)["error"]["detail"]
+    assert_exact(client.read, other)
