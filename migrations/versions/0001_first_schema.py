@@ -150,10 +150,11 @@ def _create_jobs() -> None:
         sqlite_autoincrement=True,
     )
     _index("jobs_in_line", "jobs", ["queue", "owner", "line", "turn_at"], where="turn_at IS NOT NULL")
+    _index("jobs_in_batch_order", "jobs", ["batch_id", "owner", "number"], where="batch_id IS NOT NULL")
     _index("jobs_of_batch", "jobs", ["batch_id", "state"], where="batch_id IS NOT NULL")
     _index("jobs_of_owner", "jobs", ["owner", "number"])
     _index("jobs_of_result", "jobs", ["result_id"])
-    _index("jobs_unfinished", "jobs", ["owner"], where="finished_at IS NULL")
+    _index("jobs_unfinished", "jobs", ["owner", "number"], where="finished_at IS NULL")
 
 
 def _create_shards() -> None:

@@ -53,6 +53,8 @@ def newest_jobs(
 ) -> tuple[Sequence[AnyRow], int | None]:
     """A page, cut short if its problems are huge, and the `before` of the next."""
     wanted = [jobs.c.owner == owner, *(jobs.c[name] == value for name, value in filters.items())]
+    if filters.get("state") in (State.QUEUED, State.RUNNING):
+        wanted.append(jobs.c.finished_at.is_(None))  # lets the smaller index serve
     if before is not None:
         wanted.append(jobs.c.number < before)
     sizes = select(jobs.c.number, func.length(results.c.problem)).select_from(_WITH_RESULT).where(*wanted)
