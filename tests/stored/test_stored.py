@@ -1,0 +1,75 @@
+"""Whatever a release stored opens, whole."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+
+import psycopg
+import pytest
+from alembic import command
+
+from services.jobs.job import State
+from services.jobs.rescue import rescue_expired
+from services.settings import Settings
+from services.storage.chunk import Codec
+from services.storage.database import Database
+from services.storage.schema import alembic_config
+from tests.stored.write import FOLDER, SOLVED, what_jobs_say
+from tests.support.exact import assert_exact
+from tests.support.in_process import open_client
+
+RELEASES = sorted(FOLDER.glob("*.sqlite"))
+
+
+def copy_to_postgres(file, url):
+    """Into the schema of the release that wrote it."""
+    with closing(sqlite3.connect(file)) as source, closing(Database(Settings(database_url=url))) as database:
+        with database.writing() as connection:
+            command.upgrade(alembic_config(connection), *source.execute("SELECT * FROM alembic_version").fetchone())
+        tables = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+        with psycopg.connect(url) as target:
+            target.execute("SET session_replication_role = replica")  # tables come in any order
+            for (table,) in source.execute(tables).fetchall():
+                target.execute(f"DELETE FROM {table}")
+                with target.cursor().copy(f"COPY {table} FROM STDIN") as copy:
+                    for row in source.execute(f"SELECT * FROM {table}"):
+                        copy.write_row(row)
+
+
+def assert_keeps(now, then):
+    """A later release may add fields."""
+    if isinstance(then, dict):
+        for name in then:
+            assert_keeps(now[name], then[name])
+    else:
+        assert now == then
+
+
+@pytest.mark.parametrize("file", RELEASES, ids=lambda file: file.stem)
+def test_every_result_reads_as_it_did_and_every_job_can_be_finished(file, tmp_path, each_database):
+    copied = shutil.copy(file, tmp_path / "bezzel.sqlite")
+    if each_database:
+        copy_to_postgres(copied, each_database)
+    client = open_client(tmp_path, database_url=each_database)
+    client.environ_base["HTTP_AUTHORIZATION"] = "Bearer bzl_for-tests"
+    assert_keeps(what_jobs_say(client), json.loads(file.with_suffix(".json").read_text()))
+    assert client.submit(SOLVED[2], headers={"Idempotency-Key": "once"})["id"] in file.with_suffix(".json").read_text()
+
+    unfinished = [job for job in client.read("/v1/jobs")["jobs"] if job["state"] != State.SUCCEEDED]
+    assert {job["state"] for job in unfinished} == set(State) - {State.SUCCEEDED}
+    client.sql("UPDATE shards SET lease_expires_at = lease_expires_at - 1e10")  # whatever today's date is
+    client.sql("UPDATE jobs SET turn_at = turn_at - 1e10")
+    assert rescue_expired(client.context) == 1
+    for job in unfinished:
+        if job["done"]:
+            client.act(job, "resume")
+    client.work()
+    for job in unfinished:
+        assert_exact(client.read, job)
+    client.context.database.close()
+
+
+def test_the_newest_database_has_every_codec():
+    with closing(sqlite3.connect(f"{RELEASES[-1].as_uri()}?immutable=1", uri=True)) as connection:
+        assert {codec for (codec,) in connection.execute("SELECT codec FROM chunks")} == set(Codec)

@@ -1,0 +1,80 @@
+"""Writes a database with every kind, state and codec, and what its jobs say. `python -m tests.stored.write NAME`."""
+
+import json
+import sqlite3
+import sys
+import tempfile
+from contextlib import closing
+from hashlib import sha256
+from pathlib import Path
+from unittest.mock import patch
+
+from services.jobs.job import ErrorCode
+from services.jobs.lease import give_up
+from services.keys import create_key
+from services.kinds.registry import KINDS
+from tests.support.in_process import open_client
+from tests.support.rigged import COUNT, LIST, Rig
+
+FOLDER = Path(__file__).parent
+SOLVED = [
+    {"kind": "queens.enumerate", "n": 1},
+    {"kind": "queens.enumerate", "n": 3},
+    {"kind": "queens.enumerate", "n": 8, "base": 1, "label": "eight ♛"},
+    {"kind": "queens.enumerate", "n": 9, "unique": True},
+    {"kind": "queens.enumerate", "n": 20, "limit": 5},
+    {"kind": "queens.enumerate", "n": 9, "fixed": ["b4"], "blocked": [[0, 0]]},
+    {"kind": "queens.count", "n": 12},
+    {"kind": "queens.count", "n": 8, "fixed": ["a1", "c3"]},
+    {"kind": "queens.solve", "n": 300, "method": "local_search", "seed": 7},
+    {"kind": "queens.solve", "n": 8, "fixed": ["b4"]},
+    {"kind": "queens.solve", "n": 3},
+    {"kind": "tiling.solve", "size": 512, "missing": [300, 7]},
+    {"kind": "tiling.solve", "rows": 7, "cols": 1000, "missing": [3, 500]},
+    {"kind": "tiling.solve", "rows": 4, "cols": 5, "missing": [[0, 0], [3, 4]]},
+    {"kind": "tiling.solve", "size": 5, "missing": [0, 1]},
+    {"kind": "tiling.count", "size": 15},
+]
+
+
+def leave_unfinished(client):
+    """One job in each other state. All but the queued one have finished shards, and the running one has a lease."""
+    for request, state in ((LIST, "cancelled"), (COUNT, "failed"), (LIST, "running")):
+        job = client.submit(request)
+        client.run_shards(3)
+        lease = client.claim().lease
+        if state == "cancelled":
+            client.act(job, "cancel")
+        elif state == "failed":
+            give_up(client.context, lease, ErrorCode.TIMEOUT, "The job ran past its timeout.")
+    client.submit(COUNT)
+
+
+def what_jobs_say(client):
+    return {job["id"]: what_job_says(client, job) for job in client.read("/v1/jobs")["jobs"]}
+
+
+def what_job_says(client, job):
+    fields = ("kind", "spec", "base", "label", "batch_id", "state", "reused", "result", "error", "created_at")
+    files = [client.get(f"{job['links']['self']}/{name}.csv") for name in ("solutions", "board")]
+    digests = [sha256(file.data).hexdigest() for file in files if file.status_code == 200]
+    return {name: job[name] for name in fields} | {"csv_sha256": digests}
+
+
+def main(name):
+    with tempfile.TemporaryDirectory() as folder, patch.dict(KINDS, Rig(folder).kinds()):
+        client = open_client(folder)
+        with patch("secrets.token_urlsafe", return_value="for-tests"):
+            client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {create_key(client.context.database, 'lab')}"
+        client.submit_batch(SOLVED)
+        client.work()
+        client.submit(SOLVED[2], headers={"Idempotency-Key": "once"})
+        leave_unfinished(client)
+        with closing(sqlite3.connect(Path(folder, "bezzel.sqlite"))) as connection:
+            connection.execute("VACUUM INTO ?", [str(FOLDER / f"{name}.sqlite")])
+        lines = [f"{json.dumps(job_id)}: {json.dumps(said)}" for job_id, said in what_jobs_say(client).items()]
+        (FOLDER / f"{name}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
