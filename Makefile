@@ -9,7 +9,7 @@ run: .venv/has-service
 
 # More test processes than cores, since the fault tests mostly wait.
 test: .venv/has-tools
-	$(BIN)/pytest --numprocesses 3 --dist loadgroup $(ARGS)
+	$(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/has-tools
 	$(BIN)/ruff check

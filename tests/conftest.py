@@ -28,9 +28,9 @@ def pytest_runtest_makereport():
     return report
 
 
-def started(server_type):
+def started(server_type, *options):
     try:
-        server = server_type()
+        server = server_type(*options)
     except MissingProgram as missing:
         pytest.skip(str(missing))
     with server:
@@ -39,7 +39,7 @@ def started(server_type):
 
 @pytest.fixture(scope="session")
 def postgres():
-    yield from started(Postgres)
+    yield from started(Postgres, "--fsync=off")  # the tests crash the server, but never the machine
 
 
 @pytest.fixture(scope="session")

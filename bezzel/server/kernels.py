@@ -41,7 +41,7 @@ def compile_kernels() -> None:
     cache_folder().mkdir(parents=True, exist_ok=True)
     with FileLock(cache_folder() / "compiling.lock"):
         if not (receipt := _receipt()).exists():
-            print("Compiling the solvers for this CPU. This happens once, and takes about a minute.", file=sys.stderr)
+            print("Compiling the solvers for this CPU. This happens once, and takes up to a minute.", file=sys.stderr)
             _compile_apart()
             receipt.touch()
 

@@ -24,7 +24,7 @@ class Scene:
         """Some shards are done, and every slot is inside another."""
         self.rig.hold(renewing)
         batch = self.api.http.post("/v1/batches", json={"jobs": [LIST, COUNT]}).json()
-        until(lambda: len(self.rig.holders()) >= SLOTS, 120)
+        until(lambda: len(self.rig.holders()) >= SLOTS, 60)
         self.jobs = [self.api.get(f"/v1/jobs/{job_id}") for job_id in batch["job_ids"]]
         assert any(job["progress"]["shards_done"] for job in self.jobs)
 

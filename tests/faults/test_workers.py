@@ -44,6 +44,7 @@ def test_killing_the_whole_embedded_service(embedded):
 @pytest.mark.settings(delete_grace_seconds=0)
 def test_a_worker_frozen_past_its_lease_cannot_finish(cluster, is_deleted):
     api, sleeper = cluster.api, cluster.worker
+    until(lambda: api.get("/v1/workers")["workers"])
     signal_all(sleeper.named("beat"), signal.SIGSTOP)  # or it would rescue its own silent shards
     cluster.reach_midway(renewing=False)
     signal_all(sleeper.processes(), signal.SIGSTOP)

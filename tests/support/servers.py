@@ -74,7 +74,7 @@ class Redis(Server):
 class Postgres(Server):
     abrupt_stop = signal.SIGQUIT  # no checkpoint, so the next start recovers as from a crash
 
-    def __init__(self):
+    def __init__(self, *options):
         initdb, postgres = find_program("initdb"), find_program("postgres")
         super().__init__()
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root
@@ -82,7 +82,7 @@ class Postgres(Server):
             self.options["user"] = "nobody"
         setup = [initdb, "-D", "data", "-U", "bezzel", "-A", "trust", "-E", "UTF8", "--no-sync"]
         subprocess.run(setup, check=True, **self.options)
-        self.command = [postgres, "-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
+        self.command = [postgres, "-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", "", *options]
         self.numbers = count()
 
     def url(self, name):
