@@ -1,0 +1,56 @@
+"""The manual says what is true. In its shell examples, a `# ` line is the output, and `...` stands for anything."""
+
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from services.kinds.registry import KINDS
+from services.settings import Settings
+from tests.support.processes import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+WITH_EXAMPLES = [ROOT / "README.md", *sorted((ROOT / "docs/api").glob("*.md"))]
+
+
+def page_name(page):
+    return str(page.relative_to(ROOT))
+
+
+@pytest.mark.skipif(not shutil.which("jq"), reason="jq is not installed")
+@pytest.mark.parametrize("page", WITH_EXAMPLES, ids=page_name)
+def test_the_examples_print_what_they_show(page, service, tmp_path):
+    blocks = [block for block in re.findall(r"```sh\n(.*?)```", page.read_text(), re.DOTALL) if "curl" in block]
+    script = "".join(blocks).replace("http://127.0.0.1:8000", service.url)
+    variables = os.environ | {"BEZZEL_URL": service.url, "no_proxy": "*"}
+    printed = subprocess.check_output(
+        ["bash", "-euo", "pipefail", "-c", script], env=variables, cwd=tmp_path, text=True
+    )
+    shown = re.findall(r"^# (.*)", script, re.MULTILINE)
+    assert shown
+    for expected, line in zip(shown, printed.splitlines(), strict=True):
+        assert re.fullmatch(".*".join(map(re.escape, expected.split("..."))), line)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=page_name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_every_setting_is_documented():
+    documented = set(re.findall(r"^\| `BEZZEL_(\w+)`", (ROOT / "docs/operations.md").read_text(), re.MULTILINE))
+    assert documented == {name.upper() for name in Settings.model_fields} | {"CACHE_DIR"}
+
+
+def test_the_guides_new_kind_is_served_with_no_other_change(client, monkeypatch):
+    module = {"__name__": __name__}
+    exec(re.search(r"```python\n(.*?)```", (ROOT / "docs/adding-a-kind.md").read_text(), re.DOTALL)[1], module)
+    monkeypatch.setitem(KINDS, "queens.torus", module["KIND"])
+    assert client.solve({"kind": "queens.torus", "n": 7})["result"]["count"] == 28  # OEIS A051906
