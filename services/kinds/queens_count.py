@@ -18,7 +18,7 @@ from services.queens.estimates import estimate_board
 from services.queens.halves.cost import join_seconds
 from services.queens.halves.count import count_units, unit_count
 from services.queens.halves.signatures import LARGEST_N
-from services.queens.turns import HALF_TURN, QUARTER_TURN, classes_by_size, count_unchanged, piece_count
+from services.queens.rotations import HALF_TURN, QUARTER_TURN, classes_by_size, count_unchanged, piece_count
 
 SETUP_SECONDS = 4e-4  # of a search
 

@@ -1,6 +1,6 @@
 import pytest
 
-from services.queens.turns import HALF_TURN, QUARTER_TURN, count_unchanged, piece_count
+from services.queens.rotations import HALF_TURN, QUARTER_TURN, count_unchanged, piece_count
 from tests import published
 
 
