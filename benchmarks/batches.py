@@ -46,7 +46,11 @@ def expected_counts():
 
 def run_bare_worker(settings, tally):
     app, marks = celery_app(settings), os.open(tally, os.O_WRONLY | os.O_APPEND)
-    app.task(name="nothing")(lambda: os.write(marks, b"."))
+
+    @app.task(name="nothing")
+    def nothing():
+        os.write(marks, b".")
+
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     options = {"without_mingle": True, "without_gossip": True, "without_heartbeat": True, "quiet": True}
     app.Worker(concurrency=settings.concurrency, pool_cls=app.conf.worker_pool, **options).start()

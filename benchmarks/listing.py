@@ -1,4 +1,4 @@
-"""Listing through the real service: speed, size, memory, pages, export, limits and estimates.
+"""Listing through the real service: speed, size, memory, pages, export and limits.
 
 python -m benchmarks.listing [PART ...] [--database postgresql] [--peer COMMAND]
 """
@@ -10,7 +10,6 @@ import shlex
 import subprocess
 from collections.abc import Callable
 from functools import partial
-from statistics import median
 from typing import Any
 
 import numpy as np
@@ -47,7 +46,7 @@ def checked_page(service: Api, job: Job, offset: int, limit: int = PAGE) -> floa
 
 
 def speed(service: Api, options: argparse.Namespace) -> None:
-    """n=16 against the baseline, every solution compared; and the latency of n=8."""
+    """n=16 against the baseline, every solution compared."""
     n = 16
     solutions_from([], 4, 1)
     baseline, expected = timed(lambda: solutions_from([], n, SOLUTIONS[n] + 1))
@@ -63,7 +62,6 @@ def speed(service: Api, options: argparse.Namespace) -> None:
         each = job["result"]["stored_bytes"] / len(expected)
         rows.append([f"Bezzel{', unique' * unique}", seconds, job["cpu_seconds"], each, baseline / seconds])
     print_table([f"n={n}, median of 5", "Seconds", "CPU seconds", "Bytes a solution", "Speed-up"], rows)
-    print(f"n=8, median of 101: {1000 * median(listed(service, 8)[0] for _ in range(101)):.1f} ms")
 
 
 def reading(service: Api, _: argparse.Namespace) -> None:
@@ -99,20 +97,8 @@ def limits(service: Api, _: argparse.Namespace) -> None:
     print_table(["n, limit=10", "Seconds", "Scalar search", "Speed-up"], rows)
 
 
-def _estimate_ratios(service: Api, job: Job) -> list[float]:
-    estimate = service.http.post("/v1/estimates", json={"kind": KIND, **job["spec"]}).json()
-    real = job["result"] | {"solutions": job["result"]["count"], "cpu_seconds": job["cpu_seconds"]}
-    return [estimate[name] / real[name] for name in ("solutions", "cpu_seconds", "stored_bytes")]
-
-
-def estimates(service: Api, _: argparse.Namespace) -> None:
-    """Each estimate over the real value. The part `large` adds n=18."""
-    rows = [[n, *_estimate_ratios(service, listed(service, n)[1])] for n in range(12, 18)]
-    print_table(["n", "Solutions", "CPU seconds", "Bytes"], rows)
-
-
 def large(service: Api, _: argparse.Namespace) -> None:
-    """n=18: memory, the estimate, and random pages, with those at both ends and across the middle."""
+    """n=18: memory, and random pages, with those at both ends and across the middle."""
     n, total, limit = 18, SOLUTIONS[18], 2000
     seconds, job = listed(service, n)
     offsets = [0, (total - limit) // 2, total - limit, *random.Random(0).sample(range(total), 500)]
@@ -122,11 +108,10 @@ def large(service: Api, _: argparse.Namespace) -> None:
         ["n", "Seconds", "CPU seconds", "MB stored", "Largest process, MB", "Pages checked"],
         [[n, seconds, job["cpu_seconds"], job["result"]["stored_bytes"] / 1e6, peak_megabytes(service), len(offsets)]],
     )
-    print("Estimate over real: solutions {:.2f}, seconds {:.2f}, bytes {:.2f}".format(*_estimate_ratios(service, job)))
 
 
 PARTS: dict[str, Callable[[Api, argparse.Namespace], None]] = {
-    part.__name__: part for part in (speed, reading, limits, estimates, large)
+    part.__name__: part for part in (speed, reading, limits, large)
 }
 
 
