@@ -1,12 +1,14 @@
-"""Prometheus metrics. Request latency belongs to this process; the rest comes from SQL, so any API gives the same."""
+"""Prometheus metrics. Request latency belongs to this API; the rest comes from SQL, so any API gives the same."""
 
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from prometheus_client import CollectorRegistry, Histogram, generate_latest
+from prometheus_client import CollectorRegistry, Histogram, generate_latest, values
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric, SummaryMetricFamily
+from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from services.errors import Unavailable
@@ -14,6 +16,7 @@ from services.jobs.statistics import read_statistics
 from services.jobs.workers import live_workers
 from services.storage.database import Database
 
+SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 REQUEST_SECONDS = Histogram(
     "bezzel_request_seconds",
     "Time until a reply starts, long polls included.",
@@ -21,6 +24,12 @@ REQUEST_SECONDS = Histogram(
     buckets=(0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.25, 1, 5, 60),
     registry=None,
 )
+
+
+def share_latencies(folder: str) -> None:
+    """Processes that are forked after this add up their latencies, through files in `folder`."""
+    os.environ[SHARED_FOLDER] = folder
+    values.ValueClass = values.MultiProcessValue()  # the library made its choice when it was imported
 
 
 @dataclass(frozen=True)
@@ -33,7 +42,7 @@ class ServiceCollector(Collector):
             from_sql = list(self._from_sql())
         yield GaugeMetricFamily("bezzel_database_up", "Whether the database answered.", value=bool(from_sql))
         yield from from_sql
-        yield from REQUEST_SECONDS.collect()
+        yield from (MultiProcessCollector(None) if SHARED_FOLDER in os.environ else REQUEST_SECONDS).collect()
 
     def _from_sql(self) -> Iterator[Metric]:
         backlogs, jobs, totals = read_statistics(self.database)
@@ -48,9 +57,9 @@ class ServiceCollector(Collector):
         yield CounterMetricFamily("bezzel_rescues", "Expired leases that were taken back.", value=totals.rescues)
 
 
-def _gauges(name: str, meaning: str, label: str, values: Mapping[Any, float]) -> Metric:
+def _gauges(name: str, meaning: str, label: str, by_label: Mapping[Any, float]) -> Metric:
     family = GaugeMetricFamily(name, meaning, labels=[label])
-    for label_value, value in values.items():
+    for label_value, value in by_label.items():
         family.add_metric([str(label_value)], value)
     return family
 

@@ -1,8 +1,10 @@
 """Serves the application with gunicorn, on a socket that is already listening."""
 
 import os
+import shutil
 import socket
 import struct
+import tempfile
 import threading
 from contextlib import suppress
 from types import FrameType
@@ -10,17 +12,25 @@ from typing import Any
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
 from gunicorn.util import close_graceful
 from gunicorn.workers.gthread import ThreadWorker
 
 from api.access import is_loopback
 from api.app import THREADS, create_app
+from api.metrics import share_latencies
 from services.context import Context
 from services.settings import Settings
 
 # gunicorn's threads block with no timeout, so a client that stalls would keep one for ever.
 STALL_SECONDS = {socket.SO_RCVTIMEO: 30, socket.SO_SNDTIMEO: 600}
-THROUGH_OUR_LOGS = {"level": "WARNING", "propagate": True}
+
+
+class OurLogs(Logger):  # type: ignore[misc]
+    def setup(self, configuration: Any) -> None:
+        """No handlers of its own. Passing gunicorn a log configuration would also turn on its costly access log."""
+        super().setup(configuration)
+        self.error_log.handlers, self.error_log.propagate = [], True
 
 
 class Worker(ThreadWorker):  # type: ignore[misc]
@@ -47,17 +57,19 @@ class Server(BaseApplication):  # type: ignore[misc]
         super().__init__()
 
     def load_config(self) -> None:
+        share_latencies(latencies := tempfile.mkdtemp(prefix="bezzel-metrics-"))
         options = {
             "bind": f"fd://{os.dup(self.listener.fileno())}",  # gunicorn closes the one that it is given
             "worker_class": Worker,
-            "workers": 1,  # whatever WEB_CONCURRENCY says
+            "workers": self.settings.api_processes,
             "threads": THREADS,
             "graceful_timeout": 3,
             "timeout": 120,
             "keepalive": 30,
             "control_socket_disable": True,
             "loglevel": "warning",
-            "logconfig_dict": {"root": {}, "loggers": {"gunicorn.error": THROUGH_OUR_LOGS}, "handlers": {}},
+            "logger_class": OurLogs,
+            "on_exit": lambda _: shutil.rmtree(latencies, ignore_errors=True),
         }
         for name, value in options.items():
             self.cfg.set(name, value)

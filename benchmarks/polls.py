@@ -29,7 +29,7 @@ def requests_per_second(service, paths):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "paths").write_text("\n".join(paths))
         Path(folder, "random.lua").write_text(SCRIPT)
-        command = ["wrk", "--threads=1", "--connections=8", "--duration=10s", "--script=random.lua", service.url]
+        command = ["wrk", "--threads=1", "--connections=16", "--duration=10s", "--script=random.lua", service.url]
         report = subprocess.check_output(command, cwd=folder, text=True)
     check("Non-2xx" not in report and "Socket errors" not in report, report)
     return float(re.search(r"Requests/sec:\s*(\S+)", report)[1])

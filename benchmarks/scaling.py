@@ -1,6 +1,7 @@
 """What a second worker gives, and what a shard costs PostgreSQL. Run as `python -m benchmarks.scaling`."""
 
 import argparse
+from statistics import median
 
 import psutil
 
@@ -16,6 +17,7 @@ from tests.published import SOLUTIONS
 from tests.support.cluster import own_cluster
 
 EMPTY_SHARDS = 2000
+RUNS = 5
 
 
 def postgres_cpu_seconds(cluster):
@@ -24,13 +26,13 @@ def postgres_cpu_seconds(cluster):
 
 
 def count_with_one_more_worker(cluster, n):
-    """The seconds, then PostgreSQL's CPU seconds for each second that a slot works, polls and heartbeats included."""
+    """Median seconds, then PostgreSQL's CPU seconds for each second that a slot works, all told."""
     cluster.add_worker(concurrency=1)
     timed_job(cluster.api, {"kind": "queens.count", "n": 16})
     before = postgres_cpu_seconds(cluster)
-    seconds, job = timed_job(cluster.api, {"kind": "queens.count", "n": n})
-    check(job["result"]["count"] == SOLUTIONS[n], f"n={n}")
-    return seconds, (postgres_cpu_seconds(cluster) - before) / (seconds * len(cluster.workers))
+    seconds, jobs = zip(*(timed_job(cluster.api, {"kind": "queens.count", "n": n}) for _ in range(RUNS)), strict=True)
+    check(all(job["result"]["count"] == SOLUTIONS[n] for job in jobs), f"n={n}")
+    return median(seconds), (postgres_cpu_seconds(cluster) - before) / (sum(seconds) * len(cluster.workers))
 
 
 def empty_shard_cost(cluster):

@@ -22,6 +22,7 @@ class Settings(BaseSettings, Limits):
     database_url: str | None = Field(default=None, repr=False)
     broker_url: str | None = Field(default=None, repr=False)
     concurrency: PositiveInt = Field(default_factory=usable_cores)
+    api_processes: PositiveInt = Field(default_factory=lambda: min(2, usable_cores()))
     lease_seconds: float = Field(default=30, ge=1, le=86_400)
     max_shard_failures: PositiveInt = 5
     delete_grace_seconds: NonNegativeFloat = 60

@@ -1,5 +1,6 @@
 """Connections and transactions that behave alike on SQLite and PostgreSQL."""
 
+import select
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -132,7 +133,7 @@ def _sqlite_engine(settings: Settings) -> Engine:
 def _postgres_engine(settings: Settings) -> Engine:
     url = make_url(settings.sql_url)
     timeouts = {"connect_timeout": "3", "keepalives_idle": "10", "tcp_user_timeout": "20000", **url.query}
-    engine = _engine(url.set(query=timeouts | {"application_name": "bezzel"}), pool_pre_ping=True)
+    engine = _engine(url.set(query=timeouts | {"application_name": "bezzel"}))
     patience = round(1000 * max(settings.lease_seconds, 5))
 
     @event.listens_for(engine, "connect")
@@ -142,5 +143,13 @@ def _postgres_engine(settings: Settings) -> Engine:
             cursor.execute(f"SET idle_in_transaction_session_timeout = {patience}")
             cursor.execute(f"SET lock_timeout = {patience + 1000 * BUSY_SECONDS}")
         connection.commit()
+
+    @event.listens_for(engine, "checkout")
+    def replace_if_closed(connection: Any, *_: Any) -> None:
+        """An idle connection has something to read only if the server has ended it. A ping would cost a round trip."""
+        watcher = select.poll()
+        watcher.register(connection, select.POLLIN)
+        if watcher.poll(0):
+            raise exc.DisconnectionError
 
     return engine

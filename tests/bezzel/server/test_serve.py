@@ -150,3 +150,14 @@ def test_a_request_that_is_not_http_is_logged_like_any_event(service):
         client.sendall(b"hello\r\n\r\n")
         assert b"400" in client.recv(100)
     assert all(line.startswith("{") for line in re.findall(r".*Invalid request.*", service.log) or ["nothing"])
+
+
+def test_request_latencies_add_up_over_the_processes_of_an_api(service):
+    def counted():
+        found = re.search(r'seconds_count{route="readiness",status="200"} (\S+)', service.http.get("/metrics").text)
+        return float(found[1]) if found else 0
+
+    before = counted()
+    with ThreadPoolExecutor(10) as threads:
+        list(threads.map(lambda _: service.http.get("/readyz", headers={"Connection": "close"}), range(50)))
+    assert counted() == before + 50
