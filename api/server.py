@@ -1,5 +1,6 @@
 """Serves the application with gunicorn, on a socket that is already listening."""
 
+import ctypes
 import os
 import shutil
 import socket
@@ -24,6 +25,7 @@ from services.settings import Settings
 
 # gunicorn's threads block with no timeout, so a client that stalls would keep one for ever.
 STALL_SECONDS = {socket.SO_RCVTIMEO: 30, socket.SO_SNDTIMEO: 600}
+M_ARENA_MAX = -8
 
 
 class OurLogs(Logger):  # type: ignore[misc]
@@ -75,4 +77,11 @@ class Server(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> Flask:
+        _share_one_heap()
         return create_app(Context.open(self.settings), is_loopback(self.listener.getsockname()[0]))
+
+
+def _share_one_heap() -> None:
+    """glibc gives threads heaps of their own, and each keeps the most that any one request ever needed."""
+    with suppress(AttributeError):  # another C library
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)

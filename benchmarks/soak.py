@@ -16,6 +16,7 @@ from tests.published import SOLUTIONS
 
 USERS = 4
 SAMPLES = 10
+ROLES = [["bezzel-api"], ["bezzel-main", "bezzel-quick", "bezzel-beat"]]
 
 
 def list_and_read(service, dice):
@@ -73,7 +74,7 @@ def broker_messages(service):
 def sample(service):
     processes = service.processes()
     return (
-        sum(process.memory_full_info().pss for process in processes) / 1e6,
+        *(sum(each.memory_info().rss for each in processes if each.name() in names) / 1e6 for names in ROLES),
         sum(process.num_fds() for process in processes),
         sum(len(process.net_connections()) for process in processes),
         broker_messages(service),
@@ -93,7 +94,7 @@ def main():
             time.sleep(60 * options.minutes / SAMPLES)
             rows.append((options.minutes * step / SAMPLES, *sample(service)))
         print(f"{sum(user.result() for user in users):,} errands, none failed")
-    print_table(["Minute", "Memory, MB", "Open files", "Connections", "Broker messages", "Stored, MB"], rows)
+    print_table(["Minute", "API, MB", "Workers, MB", "Open files", "Connections", "Broker messages", "Stored, MB"], rows)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,10 @@ from services.storage.chunk_table import remove_chunks
 from services.storage.database import Now
 from services.storage.tables import chunks, jobs, results
 
-CHUNKS_PER_STEP = 1000
+CHUNKS_PER_STEP = RESULTS_PER_STEP = 1000
+
+UNUSED = ~exists().where(jobs.c.result_id == results.c.id)
+WITHOUT_CHUNKS = ~exists().where(chunks.c.result_id == results.c.id)
 
 
 def sweep_results(context: Context, seconds: float = 0.5) -> None:
@@ -20,6 +23,10 @@ def sweep_results(context: Context, seconds: float = 0.5) -> None:
     with context.database.reading() as connection:
         if not connection.scalar(oldest):
             return
+    with context.database.writing() as connection:  # a deleted batch of counts leaves thousands, so they go together
+        bare = select(results.c.id).where(due, UNUSED, WITHOUT_CHUNKS).limit(RESULTS_PER_STEP)
+        locked = connection.scalars(bare.with_for_update(skip_locked=True)).all()
+        connection.execute(delete(results).where(results.c.id.in_(locked), UNUSED))
     while time.monotonic() < deadline:
         with context.database.writing() as connection:
             # Reuse takes a share of the same lock, so after this no new job can point at the result unseen.

@@ -57,3 +57,15 @@ def test_the_last_delete_frees_the_result_after_the_grace_period(client, monkeyp
     assert stored(client) == 0
     assert client.sql("SELECT count(*) FROM results") == client.sql("SELECT count(*) FROM shards") == [(0,)]
     assert not client.submit(SHARED)["reused"]
+
+
+def test_deleted_counts_are_swept_together_but_for_one_that_is_shared(client):
+    counts = [{"kind": "queens.count", "n": n} for n in (7, 8, 9)]
+    batch = client.submit_batch(counts)
+    client.work()
+    sharing = client.submit(counts[1])
+    client.delete(batch["links"]["self"])
+    client.settings.delete_grace_seconds = 0
+    sweep.sweep_results(client.context, seconds=0)
+    assert client.sql("SELECT count(*) FROM results") == [(1,)]
+    assert_exact(client.read, sharing)
