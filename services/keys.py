@@ -3,7 +3,9 @@
 import hashlib
 import re
 import secrets
+import time
 from collections.abc import Sequence
+from functools import lru_cache
 
 from sqlalchemy import bindparam, delete, insert, select, update
 
@@ -12,6 +14,8 @@ from services.storage.database import AnyRow, Database, Now
 from services.storage.tables import api_keys, batches, idempotency_keys, jobs
 
 KEYLESS_OWNER = ""
+REMEMBERED_SECONDS = 0.1
+"""How long an API trusts a look-up. A change to the keys waits as long, so it holds everywhere once it returns."""
 NAME = re.compile(r"[\w.@-]{1,64}")
 
 OWNER = select(api_keys.c.name).where(api_keys.c.digest == bindparam("digest"), api_keys.c.revoked_at.is_(None))
@@ -32,6 +36,7 @@ def create_key(database: Database, name: str, adopt: bool = False) -> str:
             connection.execute(delete(idempotency_keys).where(idempotency_keys.c.owner == KEYLESS_OWNER))
             for table in (jobs, batches):
                 connection.execute(update(table).where(table.c.owner == KEYLESS_OWNER).values(owner=name))
+    time.sleep(REMEMBERED_SECONDS)
     return key
 
 
@@ -39,6 +44,7 @@ def revoke_key(database: Database, name: str) -> None:
     with database.writing() as connection:
         if not connection.execute(update(api_keys).where(api_keys.c.name == name).values(revoked_at=Now())).rowcount:
             raise NotFound(f"No key is named {name!r}. `bezzel keys list` shows the names.")
+    time.sleep(REMEMBERED_SECONDS)
 
 
 def list_keys(database: Database) -> Sequence[AnyRow]:
@@ -48,15 +54,19 @@ def list_keys(database: Database) -> Sequence[AnyRow]:
 
 
 def owner_of(database: Database, key: str) -> str | None:
-    with database.reading() as connection:
-        name: str | None = connection.scalar(OWNER, {"digest": _digest(key)})
-        return name
+    return _look_up(database, _digest(key), time.monotonic() // REMEMBERED_SECONDS)
 
 
 def any_key_exists(database: Database) -> bool:
     """Revoked keys count, so that revoking the last one does not throw the service open."""
+    return _look_up(database, None, time.monotonic() // REMEMBERED_SECONDS) is not None
+
+
+@lru_cache(maxsize=1024)
+def _look_up(database: Database, digest: str | None, _period: float) -> str | None:
     with database.reading() as connection:
-        return connection.scalar(ANY_KEY) is not None
+        name: str | None = connection.scalar(OWNER, {"digest": digest}) if digest else connection.scalar(ANY_KEY)
+        return name
 
 
 def _digest(key: str) -> str:

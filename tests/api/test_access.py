@@ -39,6 +39,7 @@ def test_off_loopback_every_v1_route_needs_a_key(tmp_path):
 
 
 def test_once_a_key_exists_one_is_needed_even_after_it_is_revoked(client):
+    assert client.get("/v1/jobs").status_code == 200
     key = with_new_key(client, "lab")
     assert client.get("/v1/jobs").status_code == 401
     job = client.submit(JOB, headers=key)
