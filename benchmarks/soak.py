@@ -94,7 +94,9 @@ def main():
             time.sleep(60 * options.minutes / SAMPLES)
             rows.append((options.minutes * step / SAMPLES, *sample(service)))
         print(f"{sum(user.result() for user in users):,} errands, none failed")
-    print_table(["Minute", "API, MB", "Workers, MB", "Open files", "Connections", "Broker messages", "Stored, MB"], rows)
+    print_table(
+        ["Minute", "API, MB", "Workers, MB", "Open files", "Connections", "Broker messages", "Stored, MB"], rows
+    )
 
 
 if __name__ == "__main__":
