@@ -6,35 +6,23 @@ from functools import cache, lru_cache
 from flask import Flask, Response
 from flask.json.provider import DefaultJSONProvider
 
-from api.access import identify_owner
-from api.addresses import behind_proxies, public_prefix
-from api.cors import allow_origins
-from api.openapi import openapi_document
-from api.pages import pages
-from api.preconditions import add_tag
-from api.problems import answer_errors_as_problems
-from api.quotas import CostlyLock, Quotas
-from api.request_log import begin_request, end_request
-from api.results import mark_if_partial
-from api.routes import (
-    batches,
-    boards,
-    events,
-    jobs,
-    kinds,
-    layers,
-    occupancy,
-    operations,
-    puzzles,
-    queens_check,
-    queens_grades,
-    queens_trace,
-    solutions,
-    tiling_check,
-)
-from api.state import AppState
+from api.access.cors import allow_origins
+from api.access.identity import identify_owner
+from api.access.quotas import CostlyLock, Quotas
+from api.files.preconditions import add_tag
+from api.framework.problems import answer_errors_as_problems
+from api.framework.state import AppState
+from api.openapi.document import openapi_document
+from api.routes import operations
+from api.routes.checks import queens_check, queens_grades, queens_trace, tiling_check
+from api.routes.jobs import batches, events, jobs, kinds
+from api.routes.pages import pages
+from api.routes.results import boards, layers, occupancy, puzzles, solutions
+from api.routes.results.opening import mark_if_partial
+from api.serving.addresses import behind_proxies, public_prefix
+from api.serving.request_log import begin_request, end_request
 from services.jobs.context import Context
-from services.jobs.waiting import WaitingRoom
+from services.jobs.notifying.long_polls import WaitingRoom
 from services.kinds.kind import Json
 
 LONG_POLLS = 600  # fewer than the open requests, so that others always find room

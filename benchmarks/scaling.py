@@ -7,11 +7,11 @@ import psutil
 
 from benchmarks.harness import check, cpu_seconds, print_table, timed, timed_job
 from services.core.settings import Settings
-from services.jobs.claim import Slot, claim_shard
 from services.jobs.context import Context
-from services.jobs.finish import Cost, Instalment, finish_shard
+from services.jobs.finishing.finish import Cost, Instalment, finish_shard
 from services.jobs.job import Queue
-from services.jobs.turns import Turns
+from services.jobs.scheduling.claim import Slot, claim_shard
+from services.jobs.scheduling.turns import Turns
 from services.kinds.kind import SHARD_SECONDS
 from tests.published import SOLUTIONS
 from tests.support.cluster import own_cluster

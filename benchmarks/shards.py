@@ -18,11 +18,11 @@ import psycopg
 
 from benchmarks.harness import check, cpu_seconds, print_table, timed
 from services.core.logs import configure_logs
-from services.jobs.claim import Slot, claim_shard
 from services.jobs.context import Context
 from services.jobs.job import Queue
-from services.jobs.lease import is_held, renew
-from services.jobs.turns import Excluded
+from services.jobs.scheduling.claim import Slot, claim_shard
+from services.jobs.scheduling.lease import is_held, renew
+from services.jobs.scheduling.turns import Excluded
 from services.kinds.kind import LONGEST_SHARD_SECONDS
 from services.kinds.registry import KINDS
 from services.storage.checksums import shard_checksum

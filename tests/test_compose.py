@@ -9,7 +9,7 @@ from psycopg.sql import SQL
 
 from bezzel.server.preflight import CannotStart, opened_database
 from services.core.settings import Settings
-from services.jobs.workers import QUICK_SLOTS
+from services.jobs.scheduling.workers import QUICK_SLOTS
 from services.storage.database import Database
 from tests.support.cluster import COMPOSED
 from tests.support.processes import ROOT

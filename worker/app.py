@@ -11,10 +11,10 @@ from celery.exceptions import SecurityWarning
 
 from services.core.settings import Settings
 from services.jobs.broker.celery_app import RUN_SHARDS, celery_app
-from services.jobs.claim import Slot
 from services.jobs.context import Context
 from services.jobs.job import Queue
-from services.jobs.workers import QUICK_SLOTS
+from services.jobs.scheduling.claim import Slot
+from services.jobs.scheduling.workers import QUICK_SLOTS
 from worker.runner import Runner
 
 MAIN_NICENESS = 10  # long work yields the cores to the API and to quick jobs

@@ -4,9 +4,9 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 
-from services.jobs.bundle_finish import Solved
-from services.jobs.claim import Claim
+from services.jobs.finishing.bundle_finish import Solved
 from services.jobs.job import LockedJob
+from services.jobs.scheduling.claim import Claim
 
 AIMED_CPU_SECONDS = 0.025  # half of what one job of the quick queue may take, so a turn is no longer for a bundle
 LONGEST_SECONDS = 0.2  # far less than a lease, which nobody renews for the jobs that wait in a bundle

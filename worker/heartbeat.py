@@ -9,14 +9,14 @@ from contextlib import suppress
 from services.core.errors import Unavailable
 from services.core.logs import log
 from services.core.settings import Settings
-from services.jobs.clock import correct_future_times
 from services.jobs.context import Context
-from services.jobs.feed import prune_events
-from services.jobs.rescue import rescue_expired
-from services.jobs.retention import expire_jobs
-from services.jobs.sweep import sweep_results
-from services.jobs.webhooks.deliveries import sweep_deliveries
-from services.jobs.workers import beat, sign_off, wake_idle_slots
+from services.jobs.maintenance.clock import correct_future_times
+from services.jobs.maintenance.rescue import rescue_expired
+from services.jobs.maintenance.retention import expire_jobs
+from services.jobs.maintenance.sweep import sweep_results
+from services.jobs.notifying.feed import prune_events
+from services.jobs.notifying.webhooks.deliveries import sweep_deliveries
+from services.jobs.scheduling.workers import beat, sign_off, wake_idle_slots
 from worker.webhooks import WebhookSender
 
 BEAT_SECONDS = 1.0

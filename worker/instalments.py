@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from services.jobs.finish import Instalment
+from services.jobs.finishing.finish import Instalment
 from services.storage.chunk import Chunk
 
 INSTALMENT_BYTES = 4 * 2**20

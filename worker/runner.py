@@ -10,16 +10,16 @@ from typing import Any
 from services.core.checkpoint import Checkpoint
 from services.core.errors import Unavailable
 from services.core.logs import log
-from services.jobs.budget import NoRoom
-from services.jobs.bundle_claim import claim_bundle, suits_a_bundle, unclaim
-from services.jobs.bundle_finish import Solved, finish_bundle
-from services.jobs.claim import Claim, Slot, claim_shard
 from services.jobs.context import Context
-from services.jobs.finish import Instalment, finish_shard, store_instalment
+from services.jobs.finishing.bundle_finish import Solved, finish_bundle
+from services.jobs.finishing.finish import Instalment, finish_shard, store_instalment
 from services.jobs.job import ErrorCode, Queue
-from services.jobs.lease import LeaseLost, give_up, hand_back, move_to_main_queue, report_failure
 from services.jobs.problems import load_problem
-from services.jobs.turns import Excluded, Turns
+from services.jobs.scheduling.budget import NoRoom
+from services.jobs.scheduling.bundle_claim import claim_bundle, suits_a_bundle, unclaim
+from services.jobs.scheduling.claim import Claim, Slot, claim_shard
+from services.jobs.scheduling.lease import LeaseLost, give_up, hand_back, move_to_main_queue, report_failure
+from services.jobs.scheduling.turns import Excluded, Turns
 from services.kinds.kind import Json
 from services.storage.database import DiskFull
 from worker.bundle import Bundle, BundleSizes

@@ -10,8 +10,8 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from services.core.errors import Unavailable
-from services.jobs.claim import Claim
-from services.jobs.turns import Excluded
+from services.jobs.scheduling.claim import Claim
+from services.jobs.scheduling.turns import Excluded
 
 MOST_SHARDS_IN_A_SLOT = 4
 MOST_OF_ONE_KEY = 2

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from services.core.errors import Unavailable
-from services.jobs.budget import charge_cpu
-from services.jobs.claim import Claim
 from services.jobs.context import Context
-from services.jobs.finish import Cost
+from services.jobs.finishing.finish import Cost
 from services.jobs.job import Queue
-from services.jobs.lease import LeaseLost, is_held, renew
+from services.jobs.scheduling.budget import charge_cpu
+from services.jobs.scheduling.claim import Claim
+from services.jobs.scheduling.lease import LeaseLost, is_held, renew
 
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.25, 1.0
 PAUSE_PER_SECOND_RUN = 1 / 60

@@ -9,8 +9,8 @@ from queue import Empty, SimpleQueue
 from services.core.errors import Unavailable
 from services.core.logs import log
 from services.jobs.context import Context
-from services.jobs.webhooks.attempts import Attempt, Outcome, begin_attempts, find_due, record_outcome
-from services.jobs.webhooks.posting import post
+from services.jobs.notifying.webhooks.attempts import Attempt, Outcome, begin_attempts, find_due, record_outcome
+from services.jobs.notifying.webhooks.posting import post
 
 POLL_SECONDS = 0.25
 PAUSE_AFTER_FAULT_SECONDS = 5

@@ -6,12 +6,12 @@ from flask import Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from pydantic import BaseModel, Field
 
-from api.metrics import exposition
-from api.replies import Workers
-from api.routing import Routes
-from api.state import context
+from api.framework.routing import Routes
+from api.framework.state import context
+from api.routes.jobs.replies import Workers
+from api.serving.metrics import exposition
 from services.core.times import timestamp
-from services.jobs.workers import QUICK_SLOTS, live_workers
+from services.jobs.scheduling.workers import QUICK_SLOTS, live_workers
 from services.kinds.kind import Json
 
 routes = Routes("Operations")

@@ -4,10 +4,14 @@ import sys
 
 import typer
 
-from bezzel.cli import referee, server
-from bezzel.cli.commands import any_kind, checking, counting, events, jobs, solving
-from bezzel.cli.commands.help import Sections, examples
+from bezzel.cli.checking import commands as checking
+from bezzel.cli.checking import referee
 from bezzel.cli.exits import ending_tidily
+from bezzel.cli.help import Sections, examples
+from bezzel.cli.jobs import commands as jobs
+from bezzel.cli.jobs import events
+from bezzel.cli.service import commands as service
+from bezzel.cli.submitting import any_kind, counting, solving
 
 HELP = """Solve N-queens and L-tromino tiling.
 
@@ -39,7 +43,7 @@ app.add_typer(checking.app)
 app.add_typer(jobs.app, name="jobs", rich_help_panel="Work with stored jobs")
 app.add_typer(events.app)
 app.add_typer(referee.app)
-app.add_typer(server.app)
+app.add_typer(service.app)
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from typing import overload
 
-from bezzel.cli.connection import Service, live_workers
+from bezzel.cli.service.connection import Service, live_workers
 from bezzel.cli.views.progress import Bar, Bars, bars
 from bezzel.cli.views.terminal import say, say_after_interrupt
 from bezzel.cli.views.wording import describe

@@ -5,17 +5,17 @@ import socket
 import sqlite3
 from functools import partial
 
-from api.access import is_loopback
-from api.server import Server
+from api.access.identity import is_loopback
+from api.serving.server import Server
 from bezzel.server.kernels import warm_kernels
 from bezzel.server.preflight import CannotStart, listen, opened_database, require_writable
 from bezzel.server.supervisor import Role, supervise
 from services.core.settings import Settings
 from services.jobs.broker import embedded
 from services.jobs.broker.celery_app import broker_file
-from services.jobs.claim import Slot
 from services.jobs.job import Queue
 from services.jobs.keys import any_key_exists
+from services.jobs.scheduling.claim import Slot
 from services.kernels.cache import cache_folder
 from services.storage.schema import migrate, require_current_schema
 from worker.app import run_pool

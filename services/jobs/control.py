@@ -10,9 +10,9 @@ from sqlalchemy import ColumnElement, Connection, Select, bindparam, delete, exi
 from services.core.errors import TooManyJobs
 from services.core.logs import log
 from services.jobs.context import Context
-from services.jobs.events import ENDED_JOB, Ending, EventType, record_endings
 from services.jobs.job import IS_UNFINISHED, ErrorCode, Queue, State
-from services.jobs.workers import wake_workers
+from services.jobs.notifying.events import ENDED_JOB, Ending, EventType, record_endings
+from services.jobs.scheduling.workers import wake_workers
 from services.storage.database import DiskFull, Now
 from services.storage.tables import batches, jobs, results, shards
 

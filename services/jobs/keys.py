@@ -10,7 +10,7 @@ from functools import lru_cache
 from sqlalchemy import bindparam, delete, insert, select, update
 
 from services.core.errors import InvalidRequest, NotFound
-from services.jobs.webhooks.signing import new_secret
+from services.jobs.notifying.webhooks.signing import new_secret
 from services.storage.database import AnyRow, Database, Now
 from services.storage.tables import api_keys, batches, feeds, idempotency_keys, jobs
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from services.jobs import drafts
+from services.jobs.submitting import drafts
 
 TILING, QUEENS = "/v1/tiling/check", "/v1/queens/check"
 

@@ -2,7 +2,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from services.jobs.job import Queue
-from services.jobs.rescue import rescue_expired
+from services.jobs.maintenance.rescue import rescue_expired
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from schemathesis import checks
 
 from api.app import ROUTES, openapi_text
-from api.openapi import example_command
+from api.openapi.document import example_command
 from services.kinds.registry import KINDS
 from tests.support.processes import ROOT
 

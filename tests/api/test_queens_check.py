@@ -1,6 +1,6 @@
 import pytest
 
-from api.routes.queens_check import MOST_FAULTS, QueensVerdict
+from api.routes.checks.queens_check import MOST_FAULTS, QueensVerdict
 from services.queens.showing.notations import NOTATIONS
 from services.queens.solving.construction import construct
 

@@ -1,6 +1,6 @@
 import pytest
 
-from api.routes.queens_trace import Trace
+from api.routes.checks.queens_trace import Trace
 
 FOUR = "+00 +12 -12 +13 +21 -21 -13 -00 +01 +13 +20 +32"
 

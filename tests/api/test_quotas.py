@@ -6,9 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from api.admission import COSTLY_JSON_BYTES
-from api.quotas import TURNS_PER_KEY, CostlyLock, Quota
-from api.routes import queens_grades
+from api.access.admission import COSTLY_JSON_BYTES
+from api.access.quotas import TURNS_PER_KEY, CostlyLock, Quota
+from api.routes.checks import queens_grades
 from services.core.errors import TooManyRequests
 from services.core.limits import Limits
 from tests.support.greedy import board_with_blocked

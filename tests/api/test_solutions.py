@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 from sqlalchemy import update
 
-from api.routes.solutions import SolutionPage, SolutionRecord
+from api.routes.results.solutions import SolutionPage, SolutionRecord
 from services.queens.showing.notations import NOTATIONS
 from services.storage.tables import chunks
 from tests import published

@@ -1,6 +1,6 @@
 import pytest
 
-from api.downloads import BROKEN_OFF
+from api.files.downloads import BROKEN_OFF
 
 
 def check(client, **body):

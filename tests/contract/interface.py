@@ -14,7 +14,7 @@ from pydantic import TypeAdapter
 
 import bezzel
 from api.app import openapi_text
-from api.problems import STATUSES
+from api.framework.problems import STATUSES
 from bezzel.cli import app
 from services.core.logs import configure_logs
 from services.core.settings import Settings

@@ -12,7 +12,7 @@ from alembic import command
 
 from services.core.settings import Settings
 from services.jobs.job import State
-from services.jobs.rescue import rescue_expired
+from services.jobs.maintenance.rescue import rescue_expired
 from services.kinds.registry import KINDS
 from services.storage import checksums
 from services.storage.chunk import Codec

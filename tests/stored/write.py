@@ -12,7 +12,7 @@ from unittest.mock import patch
 from services.core.logs import configure_logs
 from services.jobs.job import ErrorCode
 from services.jobs.keys import create_key
-from services.jobs.lease import give_up
+from services.jobs.scheduling.lease import give_up
 from services.kinds.registry import KINDS
 from tests.support.in_process import open_client
 from tests.support.rigged import COUNT, LIST, Rig

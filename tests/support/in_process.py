@@ -5,9 +5,9 @@ from sqlalchemy import text
 
 from api.app import create_app
 from services.core.settings import Settings
-from services.jobs.claim import Slot, claim_shard
 from services.jobs.context import Context
 from services.jobs.job import Queue
+from services.jobs.scheduling.claim import Slot, claim_shard
 from services.storage.schema import migrate
 from worker.runner import Runner
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from api.routes.kinds import list_kinds
+from api.routes.jobs.kinds import list_kinds
 from bezzel.cli.exits import BadInput
 from bezzel.cli.files.fields import typed_request
 from bezzel.cli.files.job_lists import read_jobs

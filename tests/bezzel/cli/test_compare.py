@@ -1,7 +1,7 @@
 import json
 from typing import get_args
 
-from bezzel.cli.commands import solving
+from bezzel.cli.submitting import solving
 from services.queens.solving.one_solution import Choice, Method
 from tests.published import SQUARES_TRIED
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bezzel.cli.connection import live_workers
+from bezzel.cli.service.connection import live_workers
 from tests.flaky_proxy import FlakyProxy, reply_with, silent_port
 from tests.support.processes import is_running
 from tests.support.waiting import until

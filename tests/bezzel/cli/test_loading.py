@@ -7,7 +7,7 @@ from contextlib import closing
 import psycopg
 import pytest
 
-from bezzel.cli.loading import Target, load_table
+from bezzel.cli.jobs.loading import Target, load_table
 from bezzel.client.errors import Unreachable
 from tests.solution_lists import all_solutions
 

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pytest
 
-from bezzel.cli.projection import project
+from bezzel.cli.submitting.projection import project
 from tests.published import SOLUTIONS
 
 

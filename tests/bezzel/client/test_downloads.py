@@ -1,6 +1,6 @@
 import pytest
 
-from api.downloads import BROKEN_OFF
+from api.files.downloads import BROKEN_OFF
 from bezzel import ApiError, BezzelError, Client, Unreachable
 from bezzel.client.streams import TAIL_BYTES
 from tests.flaky_proxy import cut_after, reply_with

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from services.jobs.audit import is_chosen
-from services.jobs.claim import Slot
+from services.jobs.finishing.audit import is_chosen
 from services.jobs.job import Queue
-from services.jobs.workers import beat
+from services.jobs.scheduling.claim import Slot
+from services.jobs.scheduling.workers import beat
 from tests.support.exact import assert_exact
 from tests.support.rigged import COUNT, SHARDS
 from worker.runner import Runner

@@ -2,13 +2,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from services.jobs.bundle_claim import claim_bundle
-from services.jobs.bundle_finish import Solved, finish_bundle
-from services.jobs.finish import Cost
+from services.jobs.finishing.bundle_finish import Solved, finish_bundle
+from services.jobs.finishing.finish import Cost
 from services.jobs.job import Queue
 from services.jobs.keys import create_key
+from services.jobs.maintenance.rescue import rescue_expired
 from services.jobs.problems import load_problem
-from services.jobs.rescue import rescue_expired
+from services.jobs.scheduling.bundle_claim import claim_bundle
 from services.kinds.registry import KINDS
 from tests.support.rigged import MISJUDGED, RAISING
 from tests.support.waiting import until

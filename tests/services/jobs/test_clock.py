@@ -1,7 +1,7 @@
 import pytest
 
-from services.jobs.clock import correct_future_times
-from services.jobs.sweep import sweep_results
+from services.jobs.maintenance.clock import correct_future_times
+from services.jobs.maintenance.sweep import sweep_results
 from tests.support.exact import assert_exact
 from tests.support.rigged import COUNT, RAISING
 from tests.support.tampering import step_clock_back

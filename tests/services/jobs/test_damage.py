@@ -1,6 +1,6 @@
 import pytest
 
-from services.jobs import shard_pages
+from services.jobs.finishing import shard_pages
 from services.jobs.job import Queue
 from tests.support.exact import assert_exact
 from tests.support.rigged import COUNT, LIST

@@ -3,9 +3,9 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import pytest
 
 from services.jobs.control import fail_job
-from services.jobs.feed import prune_events, read_events
 from services.jobs.job import ErrorCode, lock_job
 from services.jobs.keys import create_key
+from services.jobs.notifying.feed import prune_events, read_events
 from tests.support.rigged import COUNT, RAISING
 from tests.support.waiting import until
 
@@ -113,7 +113,7 @@ def test_a_cursor_that_would_skip_pruned_events_is_refused(client):
 
 @pytest.mark.parametrize("awaited", ["job", "batch", "event"])
 def test_an_ending_wakes_a_long_poll_without_polling(client, monkeypatch, awaited):
-    monkeypatch.setattr("services.jobs.waiting.POLL_SECONDS", 600)
+    monkeypatch.setattr("services.jobs.notifying.long_polls.POLL_SECONDS", 600)
     room = client.application.extensions["bezzel"].waiting_room
     batch = client.submit_batch([TINY])
     path = {"job": f"/v1/jobs/{batch['job_ids'][0]}", "batch": batch["links"]["self"], "event": "/v1/events"}[awaited]

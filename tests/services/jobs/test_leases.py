@@ -5,8 +5,8 @@ import pytest
 from sqlalchemy.exc import IntegrityError
 
 from services.jobs.context import Context
-from services.jobs.lease import hand_back, renew
-from services.jobs.rescue import rescue_expired
+from services.jobs.maintenance.rescue import rescue_expired
+from services.jobs.scheduling.lease import hand_back, renew
 from tests.support.exact import assert_exact
 from tests.support.rigged import COUNT, LIST
 from tests.support.waiting import until

@@ -1,6 +1,7 @@
 import json
 
-from services.jobs import queries, shard_pages
+from services.jobs.finishing import shard_pages
+from services.jobs.querying import queries
 from services.kinds.registry import KINDS
 from tests.support.sleeping import SLEEPING
 

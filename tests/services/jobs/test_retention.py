@@ -1,7 +1,7 @@
 import pytest
 
 from services.jobs.keys import create_key
-from services.jobs.retention import expire_jobs
+from services.jobs.maintenance.retention import expire_jobs
 
 TINY = {"kind": "queens.count", "n": 4, "reuse": False}
 
@@ -64,7 +64,7 @@ def test_a_pruning_leaves_other_keys_alone(client):
 
 
 def test_a_long_pruning_says_that_there_is_more(client, monkeypatch):
-    monkeypatch.setattr("api.routes.pruning.SECONDS_PER_REQUEST", 0)
+    monkeypatch.setattr("api.routes.jobs.pruning.SECONDS_PER_REQUEST", 0)
     client.solve(TINY)
     client.submit_batch([TINY | {"reuse": True}] * 120)
     assert [list(prune(client, state="succeeded").values())[:2] for _ in range(2)] == [[100, True], [21, False]]

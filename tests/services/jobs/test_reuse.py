@@ -1,6 +1,6 @@
 import pytest
 
-from services.jobs import sweep
+from services.jobs.maintenance import sweep
 from services.storage.totals import read_totals
 from tests.support.exact import assert_exact
 from tests.support.rigged import LIST

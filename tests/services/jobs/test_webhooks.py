@@ -4,11 +4,11 @@ from standardwebhooks import WebhookVerificationError
 
 from services.core.errors import InvalidRequest
 from services.core.limits import Limits
-from services.jobs.clock import correct_future_times
 from services.jobs.keys import create_key, revoke_key
-from services.jobs.webhooks.attempts import Outcome, begin_attempts, record_outcome
-from services.jobs.webhooks.deliveries import sweep_deliveries
-from services.jobs.webhooks.hosts import require_allowed
+from services.jobs.maintenance.clock import correct_future_times
+from services.jobs.notifying.webhooks.attempts import Outcome, begin_attempts, record_outcome
+from services.jobs.notifying.webhooks.deliveries import sweep_deliveries
+from services.jobs.notifying.webhooks.hosts import require_allowed
 from services.storage.database import NOW
 from tests.support.receiver import Receiver
 from tests.support.waiting import until
@@ -102,7 +102,7 @@ def test_a_slow_receiver_delays_no_other_and_is_cut_off(client, receiver, monkey
     assert client.sql("SELECT count(*) FROM deliveries WHERE last_error IS NOT NULL") == [(0,)]
 
     client.sql("DELETE FROM deliveries")
-    monkeypatch.setattr("services.jobs.webhooks.posting.REPLY_SECONDS", 0.2)
+    monkeypatch.setattr("services.jobs.notifying.webhooks.posting.REPLY_SECONDS", 0.2)
     job = client.submit(TINY | {"webhook": f"{receiver.url}/slow"})
     send_all(client)
     assert "did not answer" in client.refresh(job)["webhook"]["last_error"]

@@ -2,7 +2,7 @@ import sqlite3
 from contextlib import closing
 
 from services.jobs import control
-from services.jobs.sweep import sweep_results
+from services.jobs.maintenance.sweep import sweep_results
 from services.storage.database import DiskFull
 from tests.support.in_process import open_client
 

@@ -1,0 +1,66 @@
+"""Who is asking, and whether they may."""
+
+import ipaddress
+from urllib.parse import urlsplit
+
+from flask import g, request
+
+from api.access.cors import is_preflight, require_listed_origin
+from api.framework.state import app_state
+from api.serving.addresses import hosts_named
+from services.core.errors import Forbidden, Unauthorized
+from services.jobs.keys import KEYLESS_OWNER, any_key_exists, owner_of
+
+HOW_TO_GET_A_KEY = "Send it as `Authorization: Bearer KEY`. `bezzel keys create NAME` makes one."
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def identify_owner() -> None:
+    if is_preflight():
+        require_listed_origin()
+    elif request.path.startswith("/v1/"):
+        g.owner = find_owner()
+
+
+def find_owner() -> str:
+    return _owner_by_key() if "Authorization" in request.headers else _keyless_owner()
+
+
+def _owner_by_key() -> str:
+    scheme, _, key = request.headers["Authorization"].partition(" ")
+    database = app_state().context.database
+    name = owner_of(database, key.strip()) if scheme.lower() == "bearer" else None
+    if name is None:
+        raise Unauthorized(f"This is not a valid key, or it was revoked. {HOW_TO_GET_A_KEY}")
+    return name
+
+
+def _keyless_owner() -> str:
+    state = app_state()
+    if not state.on_loopback or any_key_exists(state.context.database):
+        raise Unauthorized(f"This service needs a key. {HOW_TO_GET_A_KEY}")
+    _refuse_other_sites()
+    return KEYLESS_OWNER
+
+
+def _refuse_other_sites() -> None:
+    """Any page in the user's browser can reach loopback, directly or by pointing its own name at it."""
+    if not all(is_loopback(_host_name(host)) for host in hosts_named()):
+        raise Forbidden("With no keys, the service answers only to localhost. Use that name, or create a key.")
+    host = request.headers["Host"]
+    is_foreign = request.headers.get("Origin") not in (None, f"http://{host}", f"https://{host}")
+    if is_foreign or request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site"):
+        require_listed_origin()
+
+
+def _host_name(host: str) -> str:
+    try:
+        return urlsplit(f"//{host}").hostname or ""
+    except ValueError:
+        return ""

@@ -1,0 +1,1 @@
+"""What every route is built from: its declaration, validation, errors and shared state."""

@@ -1,0 +1,42 @@
+"""What a route can reach while it serves a request."""
+
+from dataclasses import dataclass
+
+from flask import current_app, g
+
+from api.access.admission import Admission
+from api.access.quotas import Quotas
+from services.core.limits import Limits
+from services.jobs.context import Context
+from services.jobs.notifying.long_polls import WaitingRoom
+
+
+@dataclass(frozen=True)
+class AppState:
+    context: Context
+    waiting_room: WaitingRoom
+    quotas: Quotas
+    on_loopback: bool
+
+
+def app_state() -> AppState:
+    state: AppState = current_app.extensions["bezzel"]
+    return state
+
+
+def context() -> Context:
+    return app_state().context
+
+
+def limits() -> Limits:
+    return context().settings
+
+
+def admission() -> Admission:
+    current: Admission = g.admission
+    return current
+
+
+def owner() -> str:
+    name: str = g.owner
+    return name

@@ -1,0 +1,1 @@
+"""The routes that submit, read and control jobs and batches."""

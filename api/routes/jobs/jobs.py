@@ -1,0 +1,144 @@
+"""Submit, read, list and control jobs."""
+
+from typing import Annotated, Any, Literal
+
+from flask.typing import ResponseReturnValue
+from pydantic import BaseModel, Field
+
+from api.framework.routing import LARGEST_INDEX, BaseQuery, Later, Routes, next_page
+from api.framework.state import admission, context, limits, owner
+from api.framework.validation import unknown_name
+from api.routes.jobs import pruning, shards
+from api.routes.jobs.replies import Job, JobPage, job_reply
+from api.routes.jobs.submission import (
+    SUBMIT_HEADERS,
+    WAIT_HEADERS,
+    AnyJobRequest,
+    ResumeRequest,
+    WaitQuery,
+    idempotency,
+    job_request,
+)
+from api.serving.addresses import public_path
+from services.core.errors import InvalidRequest, WrongState
+from services.jobs import control
+from services.jobs.job import State
+from services.jobs.notifying.long_polls import Awaited, Waiter
+from services.jobs.querying import queries
+from services.jobs.submitting import drafts
+from services.jobs.submitting.submit import submit_job
+from services.kinds.kind import Json, Label
+from services.kinds.registry import KINDS
+from services.storage.database import AnyRow
+
+routes = Routes("Jobs", shards.routes, pruning.routes)
+
+PageSize = Annotated[int, Field(ge=1, le=1000)]
+EXAMPLE = {"kind": "queens.enumerate", "n": 8}
+
+
+class ReadQuery(WaitQuery, BaseQuery):
+    pass
+
+
+class ListQuery(BaseQuery):
+    state: State | None = None
+    kind: str | None = Field(default=None, json_schema_extra={"enum": list(KINDS)})
+    batch_id: Label | None = None
+    label: Label | None = None
+    q: Label | None = Field(default=None, description="Labels that contain this text, in any letter case.")
+    one_per_batch: bool = Field(default=False, description="Of each batch, only the newest job that matches.")
+    limit: PageSize = 100
+    cursor: int | None = Field(default=None, ge=0, le=LARGEST_INDEX, description="As given in `next`.")
+
+
+class Estimate(BaseModel):
+    solutions: int | None = Field(description="Null where it cannot be guessed.")
+    cpu_seconds: float
+    stored_bytes: int
+    within_budget: bool
+    max_job_cpu_seconds: float = Field(description="This service's limit on `cpu_seconds`.")
+    max_job_bytes: int = Field(description="This service's limit on `stored_bytes`.")
+
+
+def _job(job_id: str) -> AnyRow:
+    job = queries.find_job(context().database, owner(), job_id)
+    admission().expect_json(len(job.problem))
+    return job
+
+
+@routes.post("/v1/jobs", reply=Job, status=202, documented_body=AnyJobRequest, headers=SUBMIT_HEADERS, example=EXAMPLE)
+def create_job(body: Any, query: ReadQuery) -> Later:
+    """Submit a job."""
+    draft = drafts.draft_job(job_request(body), limits())
+    job_id = submit_job(context(), owner(), draft, idempotency(body))
+    admission().promise_answer()
+
+    def finish() -> ResponseReturnValue:
+        query.hold(Waiter(Awaited.JOB, job_id))
+        return job_reply(_job(job_id), query.base), 202, {"Location": public_path(f"/v1/jobs/{job_id}")}
+
+    return Later(finish)
+
+
+@routes.get("/v1/jobs", reply=JobPage, example="state=succeeded&limit=10")
+def list_jobs(query: ListQuery) -> Json:
+    """List your jobs, newest first."""
+    if query.kind is not None and query.kind not in KINDS:
+        raise InvalidRequest(unknown_name(query.kind, KINDS), "/kind")
+    filters = query.model_dump(include={"state", "kind", "batch_id", "label"}, exclude_none=True)
+    if query.q:  # an empty search box hides no job
+        filters["q"] = query.q
+    database = context().database
+    page, cursor = queries.newest_jobs(database, owner(), filters, query.cursor, query.limit, query.one_per_batch)
+    admission().expect_json(sum(len(job.problem) for job in page))
+    return {"jobs": [job_reply(job, query.base) for job in page], "next": cursor and next_page(cursor=cursor)}
+
+
+@routes.get("/v1/jobs/<job_id>", reply=Job, headers=WAIT_HEADERS, example="wait=30")
+def get_job(job_id: str, query: ReadQuery) -> Json:
+    """Read a job, or wait for it."""
+    job = _job(job_id)
+    if job.finished_at is None and query.seconds:
+        del job  # its problem may take megabytes
+        query.hold(Waiter(Awaited.JOB, job_id))
+        job = _job(job_id)
+    return job_reply(job, query.base)
+
+
+@routes.post("/v1/jobs/<job_id>/cancel", reply=Job)
+def cancel_job(job_id: str) -> Json:
+    """Cancel a job.
+
+    Its finished shards are kept for a resume. Cancelling twice is harmless.
+    """
+    control.cancel_jobs(context(), control.one_job(_job(job_id).id))
+    if (job := _job(job_id)).state in (State.SUCCEEDED, State.FAILED):
+        raise WrongState(f"This job has already {job.state}, so there is nothing to cancel. Delete it to be rid of it.")
+    return job_reply(job)
+
+
+@routes.post("/v1/jobs/<job_id>/resume", reply=Job, example={"timeout_seconds": 3600})
+def resume_job(job_id: str, body: ResumeRequest) -> Json:
+    """Continue a failed or cancelled job from its finished shards."""
+    if (state := _job(job_id).state) not in (State.FAILED, State.CANCELLED):
+        raise WrongState(f"This job's state is {state}. Only a failed or cancelled job can be resumed.")
+    control.resume_jobs(context(), owner(), control.one_job(job_id), body.timeout_seconds)
+    return job_reply(_job(job_id))
+
+
+@routes.delete("/v1/jobs/<job_id>", status=204)
+def delete_job(job_id: str) -> tuple[Literal[""], int]:
+    """Delete a job.
+
+    It is cancelled, and its result is freed unless another job shares it.
+    """
+    job = queries.find_job(context().database, owner(), job_id)
+    control.delete_jobs(context(), control.one_job(job.id))
+    return "", 204
+
+
+@routes.post("/v1/estimates", reply=Estimate, documented_body=AnyJobRequest, example=EXAMPLE | {"n": 17})
+def estimate_job(body: Any) -> Json:
+    """Estimate a job without running it."""
+    return drafts.estimate_fields(drafts.estimate(job_request(body), limits()), limits())

@@ -1,0 +1,1 @@
+"""The routes that read stored results, as pages, files and pictures."""

@@ -1,0 +1,78 @@
+"""Serves the application with gunicorn, on a socket that is already listening."""
+
+import ctypes
+import os
+import shutil
+import socket
+import struct
+import tempfile
+import threading
+from contextlib import suppress
+from typing import Any
+
+from flask import Flask
+from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
+
+from api.access.identity import is_loopback
+from api.access.quotas import CostlyLock
+from api.app import create_app
+from api.serving.connections import CLOSING_CONNECTIONS, Worker, make_room_for_connections
+from api.serving.metrics import share_latencies
+from services.core.settings import Settings
+from services.jobs.context import Context
+from services.results.exports.spool import Spool
+
+# gunicorn's threads block with no timeout, so a client that stalls would keep one for ever.
+STALL_SECONDS = {socket.SO_RCVTIMEO: 30, socket.SO_SNDTIMEO: 600}
+M_ARENA_MAX = -8
+
+
+class OurLogs(Logger):  # type: ignore[misc]
+    def setup(self, configuration: Any) -> None:
+        """No handlers of its own. Passing gunicorn a log configuration would also turn on its costly access log."""
+        super().setup(configuration)
+        self.error_log.handlers, self.error_log.propagate = [], True
+
+
+class Server(BaseApplication):  # type: ignore[misc]
+    def __init__(self, settings: Settings, listener: socket.socket) -> None:
+        self.settings, self.listener = settings, listener
+        self.costly_lock = CostlyLock()
+        for option, seconds in STALL_SECONDS.items():  # accepted sockets inherit them
+            listener.setsockopt(socket.SOL_SOCKET, option, struct.pack("ll", seconds, 0))
+        super().__init__()
+
+    def load_config(self) -> None:
+        latencies = tempfile.mkdtemp(prefix="bezzel-metrics-")
+        share_latencies(latencies)
+        connections = make_room_for_connections()
+        options = {
+            "bind": f"fd://{os.dup(self.listener.fileno())}",  # gunicorn closes the one that it is given
+            "worker_class": Worker,
+            "workers": self.settings.api_processes,
+            "threads": connections,
+            "worker_connections": connections + CLOSING_CONNECTIONS,
+            "graceful_timeout": 3,
+            "timeout": 120,
+            "keepalive": 30,
+            "control_socket_disable": True,
+            "loglevel": "warning",
+            "logger_class": OurLogs,
+            "on_exit": lambda _: shutil.rmtree(latencies, ignore_errors=True),
+        }
+        for name, value in options.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> Flask:
+        _share_one_heap()
+        threading.Thread(target=Spool.of(self.settings).keep_tidy, name="spool", daemon=True).start()
+        context = Context.open(self.settings, self.settings.database_timeout_seconds)
+        address = self.listener.getsockname()[0]
+        return create_app(context, is_loopback(address), self.costly_lock)
+
+
+def _share_one_heap() -> None:
+    """glibc gives threads heaps of their own, and each keeps the most that any one request ever needed."""
+    with suppress(AttributeError):  # another C library
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)

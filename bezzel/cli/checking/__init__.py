@@ -1,0 +1,1 @@
+"""The commands that judge a file: check, grade and referee."""

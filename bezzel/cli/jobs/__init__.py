@@ -1,0 +1,1 @@
+"""The commands for stored jobs, batches and events."""

@@ -1,0 +1,1 @@
+"""Finds or starts a service, and holds the commands that run one."""

@@ -1,0 +1,1 @@
+"""The commands that submit jobs, wait for them and print their results."""

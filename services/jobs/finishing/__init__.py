@@ -1,0 +1,1 @@
+"""Stores what shards found, and merges it into a job's result."""

@@ -1,0 +1,1 @@
+"""The chores that every worker does in the background."""

@@ -1,0 +1,1 @@
+"""Tells callers that work is done, by events, long polls and webhooks."""

@@ -1,0 +1,1 @@
+"""Reads jobs, batches and the state of the service."""

@@ -1,0 +1,1 @@
+"""Chooses which shard runs next, and leases it to a worker."""
