@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from services.core.errors import TooManyRequests
 from services.core.limits import Limits
 
-TURNS_PER_KEY = 6
+COMPUTE_PERMITS_PER_KEY = 6
 LONG_POLLS_PER_KEY = 200  # fewer than its open requests, so that its other requests always find room
 NEXT_BYTE, RUNNING_BYTE = 0, 1  # of the CostlyLock's file
 
@@ -74,7 +74,7 @@ class CostlyLock:
 
 class KeyLocks:
     def __init__(self) -> None:
-        self.turns = threading.Semaphore(TURNS_PER_KEY)
+        self.compute_permits = threading.Semaphore(COMPUTE_PERMITS_PER_KEY)
         self.long_polls = threading.Semaphore(LONG_POLLS_PER_KEY)
         self.costly = threading.Lock()  # only one of a key's requests queues for the CostlyLock, so keys alternate
 

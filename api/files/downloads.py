@@ -12,6 +12,7 @@ from flask import Response, request
 from werkzeug.datastructures import ContentRange
 from werkzeug.exceptions import RequestedRangeNotSatisfiable
 
+from api.access.cost import Cost
 from api.files.preconditions import reply_tag
 from api.framework.state import admission, context
 from api.openapi.generators import BINARY
@@ -19,7 +20,6 @@ from services.core.streams import started
 from services.results.exports.spool import Spool
 
 USUAL_MEMORY = 8 * 2**20
-COSTLY_MEMORY = 64 * 2**20
 
 RANGE_OPTIONS: dict[str, Any] = {
     "headers": {
@@ -94,9 +94,7 @@ def _line_count(lines: int | None) -> dict[str, str]:
 
 
 def _admit(memory: int) -> None:
-    admission().hold_for_transfer(memory)
-    if memory > COSTLY_MEMORY:  # making the first piece takes up to twice as much again
-        admission().become_costly()
+    admission().charge(Cost(memory=memory))
 
 
 def _wanted_range(size: int) -> tuple[int, int] | None:

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from flask import current_app, g
 
 from api.access.admission import Admission
+from api.access.cost import Cost
 from api.access.quotas import Quotas
 from services.core.limits import Limits
 from services.jobs.context import Context
 from services.jobs.notifying.long_polls import WaitingRoom
+from services.jobs.querying.queries import find_job
+from services.storage.database import AnyRow
 
 
 @dataclass(frozen=True)
@@ -40,3 +43,10 @@ def admission() -> Admission:
 def owner() -> str:
     name: str = g.owner
     return name
+
+
+def own_job(job_id: str) -> AnyRow:
+    """Fetch one of the caller's jobs, and charge the request for parsing its problem and its summary."""
+    job = find_job(context().database, owner(), job_id)
+    admission().charge(Cost(json_bytes=len(job.problem) + len(job.summary_text or "")))
+    return job

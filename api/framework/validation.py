@@ -1,16 +1,17 @@
 """Reads bodies and query strings into models, and says plainly what is wrong with them."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args, get_origin
 
 from flask import request
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from api.framework.state import admission, limits
+from api.access.admission import Admission
+from api.framework.state import limits
 from services.core.errors import InvalidRequest, MalformedRequest, TooLarge
 
 Model = TypeVar("Model", bound=BaseModel)
@@ -39,18 +40,18 @@ def parse_body(data: bytes, optional: bool = False) -> Any:
         raise MalformedRequest("The body is nested too deeply. Send a flat JSON object.") from None
 
 
-def body_bytes() -> bytes:
+def body_bytes(admitted: Admission) -> bytes:
     most = limits().max_body_bytes
     limits().enforce("max_body_bytes", request.content_length or 0, "The body's size in bytes", refusal=TooLarge)
     is_chunked = "Transfer-Encoding" in request.headers
-    admission().hold_for_transfer(most if is_chunked else request.content_length or 0)
+    admitted.hold_for_transfer(most if is_chunked else request.content_length or 0)
     request.max_content_length = most + 1  # a chunked body states no length, and is cut off here
     try:
         data = request.get_data(cache=False)
     except RequestEntityTooLarge:
         data = bytes(most + 1)
     limits().enforce("max_body_bytes", len(data), "The body's size in bytes, so far,", refusal=TooLarge)
-    admission().hold_for_transfer(len(data))
+    admitted.hold_for_transfer(len(data))
     return data
 
 
@@ -63,11 +64,20 @@ def _parse(data: bytes) -> Any:
         return json.loads(data, parse_int=lambda digits: int(digits[:MOST_DIGITS]))
 
 
-def query_parameters() -> dict[str, str]:
-    for name, values in request.args.lists():
-        if len(values) > 1:
+def list_fields(model: type[BaseModel]) -> set[str]:
+    """Name the fields whose type is a list, or an optional list."""
+    types = {name: (field.annotation, *get_args(field.annotation)) for name, field in model.model_fields.items()}
+    return {name for name in types if list in map(get_origin, types[name])}
+
+
+def query_parameters(repeatable: Collection[str]) -> dict[str, str | list[str]]:
+    """Read the query string. A parameter that is `repeatable` becomes a list, and any other may come only once."""
+    parameters: dict[str, str | list[str]] = {}
+    for name, values in request.args.lists() if request.query_string else ():
+        if len(values) > 1 and name not in repeatable:
             raise InvalidRequest("It is given more than once. Keep one.", _pointer([name]))
-    return request.args.to_dict()
+        parameters[name] = values if name in repeatable else values[0]
+    return parameters
 
 
 def validated(model: type[Model], data: Any, pointer: str = "") -> Model:

@@ -74,9 +74,9 @@ def example_command(route: Route) -> str:
         return str(schema["enum"][0] if "enum" in schema else schema.get("minimum", f"${match[3].upper()}"))
 
     url = "$BEZZEL_URL" + PATH_PARAMETER.sub(example_value, route.path)
-    if not isinstance(route.example, str):
-        return f"curl \"{url}\" -d '{json.dumps(route.example)}'"
     method = "" if route.method == "GET" else f"-X {route.method} "
+    if not isinstance(route.example, str):
+        return f"curl {'' if route.method == 'POST' else method}\"{url}\" -d '{json.dumps(route.example)}'"
     return f'curl {method}"{url}{"?" if route.example else ""}{route.example}"'
 
 
@@ -117,6 +117,8 @@ def _for_query_string(schema: Json, definitions: Json) -> Json:
     own = {
         name: value for name, value in schema.items() if name not in ("anyOf", "$ref", "title") and value is not None
     }
+    if "items" in schema:
+        own["items"] = _for_query_string(schema["items"], definitions)
     if "anyOf" in schema:
         return _for_query_string(schema["anyOf"][0], definitions) | own
     if "$ref" in schema:

@@ -45,7 +45,7 @@ def solve_in_memory(kind: Kind[Any, Any], fields: Json, checkpoint: Checkpoint =
     chunks = ChunksInMemory([chunk for output in outputs for chunk in output.chunks])
     stored = Stored(chunks.firsts[-1], sum(len(chunk.data) for chunk in chunks.chunks))
     summary = kind.merge(problem, [output.subtotal for output in outputs], stored)
-    reader = kind.open(problem, summary, chunks) if kind.reader_type else None
+    reader = kind.stored.open(problem, summary, chunks) if kind.stored else None
     return Solved(plan, kind.result(problem, summary, request.base), reader)
 
 

@@ -3,17 +3,17 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from types import UnionType
-from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar, cast
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from services.core.checkpoint import Checkpoint
-from services.core.errors import NotReady
 from services.core.limits import Limits
-from services.results.links import Links
-from services.storage.chunk import Chunk, Chunks
+from services.kinds.stored_result import StoredResult
+from services.kinds.wording import Wording
+from services.storage.chunk import Chunk
 
 Json = dict[str, Any]
 
@@ -131,77 +131,64 @@ Problem = TypeVar("Problem")
 
 
 class Kind(ABC, Generic[Request, Problem]):
-    """A problem is a frozen dataclass, 0-based and canonical: requests that mean the same give equal problems."""
+    """A kind of job. It must define `problem`, `estimate` and `run`, and its other methods have defaults.
+
+    A problem is a frozen dataclass, 0-based and canonical: requests that mean the same give equal problems.
+    """
 
     name: ClassVar[str]
-    title: ClassVar[str]
-    """What it does, as a menu would say it: "Count tilings"."""
     request_type: type[Request]
     problem_type: type[Problem]
     result_type: ClassVar[type[BaseModel] | UnionType]
     examples: ClassVar[Sequence[Json]]
     """Small requests, less `kind`, that between them run every kernel. They warm the cache, and the first is shown."""
+    wording: Wording[Problem]
+    stored: StoredResult[Problem] | None = None
+    """How to read the result's pages, files and pictures, if it has any."""
+    default_method: ClassVar[str | None] = None
+    """The algorithm's name, for a summary that has no `method`."""
     plan_version: ClassVar[int] = 1
     """Raise it when a stored plan or subtotal would mean something else. Unfinished jobs then start again."""
-    reader_type: ClassVar[type | None] = None
-    """What `open` returns, if the kind stores chunks."""
-    links: ClassVar[Links] = {}
-    """The pages, files and pictures that a result may have. Clients find downloads by these."""
 
     @abstractmethod
     def problem(self, request: Request, limits: Limits) -> Problem:
-        """Raises InvalidRequest, with a pointer, if the request makes no sense or passes a limit."""
-
-    @abstractmethod
-    def spec(self, problem: Problem, base: int) -> Json:
-        """The problem as request fields."""
-
-    @abstractmethod
-    def job_title(self, problem: Problem) -> str:
-        """The problem in a few words: "Count tilings of 6 × 9"."""
+        """Make the request canonical. Raise InvalidRequest, with a pointer, if it makes no sense or passes a limit."""
 
     @abstractmethod
     def estimate(self, problem: Problem) -> Estimate:
-        """Runs in the API for every job of a batch, so it is quick or cached."""
-
-    def default_timeout(self, problem: Problem, limits: Limits) -> float | None:
-        return None
-
-    def plan(self, problem: Problem, estimate: Estimate) -> Plan:
-        """Runs in the API too, but only for jobs within the budget."""
-        return Plan()
+        """Estimate the job's cost. This runs in the API for every job of a batch, so it is quick or cached."""
 
     @abstractmethod
     def run(self, problem: Problem, plan: Plan, shard: int, checkpoint: Checkpoint) -> Output:
-        """Several threads may be here at once, and a shard that is run twice gives the same output."""
+        """Run one shard. Several threads may be here at once, and a shard that is run twice gives the same output."""
 
-    @abstractmethod
+    def default_timeout(self, problem: Problem, limits: Limits) -> float | None:
+        """Return the timeout of a request that gives none."""
+        return None
+
+    def plan(self, problem: Problem, estimate: Estimate) -> Plan:
+        """Cut the work into shards, by default one. This runs in the API too, but only for jobs within the budget."""
+        return Plan()
+
     def merge(self, problem: Problem, subtotals: Sequence[Json], stored: Stored) -> Json:
-        """The summary to store: 0-based data, no wording. It runs under the job's lock, so it only adds up.
+        """Add the subtotals up to the summary that is stored: 0-based data, with no wording.
 
-        `subtotals` may be millions, read as they are needed. Raises ValueError if they break a known identity.
+        It runs under the job's lock, so it does no other work. `subtotals` may be millions, read as they are needed.
+        Raise ValueError if they break a known identity. The default suits a plan of one shard, and refuses any other.
         """
-
-    def result(self, problem: Problem, summary: Json, base: int) -> Json:
-        """The summary as the user reads it, in the shape of `result_type`."""
-        return summary
-
-    @abstractmethod
-    def headline(self, problem: Problem, result: Json) -> str:
-        """The outcome in a few words: "4,312 tilings"."""
+        (only,) = subtotals
+        return only
 
     def method(self, problem: Problem, summary: Json) -> str | None:
-        """The algorithm that made the result, for its provenance."""
-        return summary.get("method")
+        """Name the algorithm that made the result, for its provenance."""
+        method: str | None = summary.get("method", self.default_method)
+        return method
 
-    def links_of(self, problem: Problem, result: Json, limits: Limits) -> Links:
-        """Those of `links` that this result has. Following one is never refused."""
-        return self.links
+    def spec(self, problem: Problem, base: int) -> Json:
+        """Write the problem as request fields: by default its own, less those that are None or at their defaults."""
+        values = ((each, getattr(problem, each.name)) for each in fields(cast(Any, problem)))
+        return {each.name: value for each, value in values if value not in (None, each.default)}
 
-    def open(self, problem: Problem, summary: Json, chunks: Chunks) -> Any:
-        """A `reader_type` over the stored chunks."""
-        raise TypeError(f"{self.name} stores no chunks")
-
-    def open_so_far(self, problem: Problem, entries: int, chunks: Chunks) -> Any:
-        """A `reader_type` over the first so many entries, before the job has succeeded."""
-        raise NotReady(f"A {self.name} job has nothing to read until it has succeeded. Wait for it with ?wait=60.")
+    def result(self, problem: Problem, summary: Json, base: int) -> Json:
+        """Write the summary as the user reads it, in the shape of `result_type`."""
+        return summary

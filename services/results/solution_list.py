@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from services.core.errors import DamagedResult
+from services.queens.board import Board
 from services.results.codecs import plain_solutions, ranked_solutions
 from services.results.codecs.plain_solutions import Solutions, column_type
 from services.results.entries import EntryShape
@@ -58,6 +59,16 @@ class SolutionList:
     chunks: Chunks
     half: int | None = None
     """If given, the solutions from this index on are not stored: they mirror those before it, in reverse order."""
+    board: Board | None = None
+    """The board that the entries solve, whose fixed queens and blocked squares their pictures show."""
+    is_sorted: bool = True
+    """Whether the entries are in lexicographic order, which a search by prefix needs."""
+
+    @classmethod
+    def of_board(
+        cls, board: Board, total: int, chunks: Chunks, half: int | None = None, is_sorted: bool = True
+    ) -> Self:
+        return cls(EntryShape.of_queens(board.n), total, chunks, half, board, is_sorted)
 
     def stream(self, start: int, stop: int) -> Iterator[Solutions]:
         """Solutions `start` to `stop - 1`, in contiguous arrays of bounded size. Both lie within the list."""

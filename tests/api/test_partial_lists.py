@@ -84,3 +84,9 @@ def test_the_end_of_an_empty_file_is_the_whole_file(client, query):
     job = client.solve({"kind": "queens.enumerate", "n": 3})
     reply = client.get(job["links"]["ndjson"] + query, headers={"Range": "bytes=-7"})
     assert (reply.status_code, reply.data) == (200, b"")
+
+
+def test_a_damaged_problem_is_named_as_such(client):
+    job = client.submit({"kind": "queens.enumerate", "n": 8})
+    client.sql("UPDATE results SET problem = 'nonsense'")
+    assert client.get(f"{job['links']['self']}/solutions?partial=true").json["code"] == "damaged_result"

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from api.access.admission import COSTLY_JSON_BYTES
-from api.access.quotas import TURNS_PER_KEY, CostlyLock, Quota
+from api.access.cost import COSTLY_JSON_BYTES
+from api.access.quotas import COMPUTE_PERMITS_PER_KEY, CostlyLock, Quota
 from api.routes.checks import queens_grades
 from services.core.errors import TooManyRequests
 from services.core.limits import Limits
@@ -84,10 +84,10 @@ def test_whoever_waits_for_the_costly_lock_goes_before_one_who_gave_way():
     assert order == ["waited", "gave way"]
 
 
-def test_long_polls_hold_neither_their_bodies_nor_their_keys_turns(client, state):
+def test_long_polls_hold_neither_their_bodies_nor_their_keys_compute_permits(client, state):
     body = json.dumps(SMALL | {"blocked": [[0, 0]] * 10_000})
     client.post("/v1/jobs", data=body)
-    polls = TURNS_PER_KEY + 2
+    polls = COMPUTE_PERMITS_PER_KEY + 2
     tracemalloc.start()
     with ThreadPoolExecutor(polls) as threads:
         replies = [threads.submit(send, client, "/v1/jobs?wait=60", body) for _ in range(polls)]

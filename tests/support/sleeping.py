@@ -6,6 +6,7 @@ from typing import Literal
 
 from services.kinds.counts import CountResult, count_fields
 from services.kinds.kind import LONGEST_SHARD_SECONDS, Estimate, JobRequest, Kind, Output, Plan
+from services.kinds.wording import Wording
 
 
 class SleepRequest(JobRequest):
@@ -24,20 +25,14 @@ class Sleeping(Kind[SleepRequest, Sleep]):
     """It adds up its shards' numbers. It is planned as if they were those of a count that takes months."""
 
     name = "test.sleep"
-    title = "Sleep"
     request_type = SleepRequest
     problem_type = Sleep
     result_type = CountResult
     examples = ()
+    wording = Wording("Sleep", lambda problem: "Sleep", lambda problem, result: result["count_text"])
 
     def problem(self, request, limits):
         return Sleep(request.shards, request.seconds)
-
-    def spec(self, problem, base):
-        return vars(problem)
-
-    def job_title(self, problem):
-        return self.title
 
     def estimate(self, problem):
         return Estimate(problem.shards * LONGEST_SHARD_SECONDS)
@@ -51,9 +46,6 @@ class Sleeping(Kind[SleepRequest, Sleep]):
 
     def merge(self, problem, subtotals, stored):
         return count_fields(sum(subtotal["count"] for subtotal in subtotals))
-
-    def headline(self, problem, result):
-        return result["count_text"]
 
 
 SLEEPING = Sleeping()

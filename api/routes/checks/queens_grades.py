@@ -1,12 +1,11 @@
 """Grade many answers at once. What is wrong with an answer is its grade; what is wrong with a question is refused."""
 
-import json
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
-from api.framework.routing import Later, Routes
-from api.framework.state import admission, limits
+from api.framework.routing import Later, Routes, one_by_one
+from api.framework.state import limits
 from api.framework.validation import validated
 from api.routes.checks.limited_reading import LimitedReading
 from api.routes.checks.queens_check import QueensCheckRequest, read_and_judge
@@ -50,19 +49,7 @@ def grade_queens(body: UncheckedItems) -> Later:
     An answer that is unreadable, off the board or incomplete is a wrong answer, and never a refusal of the request.
     """
     limits().enforce("max_grade_items", len(body.items), "The number of items", "/items")
-    texts = [json.dumps(item, separators=(",", ":")) for item in body.items]
-    admission().hold_for_transfer(sum(map(len, texts)))
-    return Later(lambda: _grade_one_by_one(texts))
-
-
-def _grade_one_by_one(texts: list[str]) -> Json:
-    """Reading them all may take a minute. As text they need little memory, so other requests can run in between."""
-    grades = []
-    for position, text in enumerate(texts):
-        admission().give_way()
-        admission().expect_json(len(text))
-        grades.append(_grade(json.loads(text), f"/items/{position}"))
-    return {"grades": grades}
+    return one_by_one(body.items, lambda position, item: _grade(item, f"/items/{position}"), "grades")
 
 
 def _grade(item: Any, pointer: str) -> Json:

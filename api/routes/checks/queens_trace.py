@@ -6,8 +6,9 @@ from itertools import islice
 from flask import Response
 from pydantic import BaseModel, Field
 
-from api.framework.routing import LARGEST_INDEX, Query, Routes
-from api.framework.state import admission, limits
+from api.access.cost import Cost
+from api.framework.routing import LARGEST_INDEX, Later, Query, Routes
+from api.framework.state import limits
 from services.kinds.kind import Base
 from services.queens.showing.trace import Action, backtracking_steps, is_solving
 
@@ -35,7 +36,7 @@ class Trace(BaseModel):
 
 
 @routes.get("/v1/queens/trace", reply=Trace, example="n=6")
-def trace_backtracking(query: TraceQuery) -> Response:
+def trace_backtracking(query: TraceQuery) -> Later:
     """List backtracking's steps up to the first solution.
 
     It fills rows from the top and tries columns from the left. A board with no solution ends empty.
@@ -43,7 +44,10 @@ def trace_backtracking(query: TraceQuery) -> Response:
     limits().enforce("max_search_n", query.n, "n", "/n")
     what = f"At {NUMBERS_IN_A_STEP} to a step, the count of numbers asked for"
     limits().enforce("max_page_numbers", NUMBERS_IN_A_STEP * query.limit, what, "/limit")
-    admission().expect_numbers(NUMBERS_IN_A_STEP * query.limit)
+    return Later(lambda: _trace(query), Cost(numbers=NUMBERS_IN_A_STEP * query.limit))
+
+
+def _trace(query: TraceQuery) -> Response:
     search = backtracking_steps(query.n)
     steps = list(islice(search, query.limit))
     # A long trace repeats a few steps, so it shares their entries.

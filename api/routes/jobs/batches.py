@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from pydantic import Field
 
 from api.framework.routing import Later, Routes
-from api.framework.state import admission, context, limits, owner
+from api.framework.state import context, limits, owner
 from api.routes.jobs.replies import Batch, batch_reply
 from api.routes.jobs.submission import (
     SUBMIT_HEADERS,
@@ -72,7 +72,6 @@ def create_batch(body: UncheckedBatch, query: BatchQuery) -> Later:
     requests = [job_request(job, f"/jobs/{position}") for position, job in enumerate(body.jobs)]
     once = idempotency([body.jobs, body.webhook] if body.webhook else body.jobs)  # release 1's keys still match
     batch_id = submit_batch(context(), owner(), draft_batch(requests, limits()), once, body.webhook)
-    admission().promise_answer()
 
     def finish() -> ResponseReturnValue:
         query.hold(Waiter(Awaited.BATCH, batch_id))

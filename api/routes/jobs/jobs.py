@@ -5,8 +5,9 @@ from typing import Annotated, Any, Literal
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
 
+from api.access.cost import Cost
 from api.framework.routing import LARGEST_INDEX, BaseQuery, Later, Routes, next_page
-from api.framework.state import admission, context, limits, owner
+from api.framework.state import context, limits, own_job, owner
 from api.framework.validation import unknown_name
 from api.routes.jobs import pruning, shards
 from api.routes.jobs.replies import Job, JobPage, job_reply
@@ -29,7 +30,6 @@ from services.jobs.submitting import drafts
 from services.jobs.submitting.submit import submit_job
 from services.kinds.kind import Json, Label
 from services.kinds.registry import KINDS
-from services.storage.database import AnyRow
 
 routes = Routes("Jobs", shards.routes, pruning.routes)
 
@@ -61,28 +61,21 @@ class Estimate(BaseModel):
     max_job_bytes: int = Field(description="This service's limit on `stored_bytes`.")
 
 
-def _job(job_id: str) -> AnyRow:
-    job = queries.find_job(context().database, owner(), job_id)
-    admission().expect_json(len(job.problem))
-    return job
-
-
 @routes.post("/v1/jobs", reply=Job, status=202, documented_body=AnyJobRequest, headers=SUBMIT_HEADERS, example=EXAMPLE)
 def create_job(body: Any, query: ReadQuery) -> Later:
     """Submit a job."""
     draft = drafts.draft_job(job_request(body), limits())
     job_id = submit_job(context(), owner(), draft, idempotency(body))
-    admission().promise_answer()
 
     def finish() -> ResponseReturnValue:
         query.hold(Waiter(Awaited.JOB, job_id))
-        return job_reply(_job(job_id), query.base), 202, {"Location": public_path(f"/v1/jobs/{job_id}")}
+        return job_reply(own_job(job_id), query.base), 202, {"Location": public_path(f"/v1/jobs/{job_id}")}
 
     return Later(finish)
 
 
 @routes.get("/v1/jobs", reply=JobPage, example="state=succeeded&limit=10")
-def list_jobs(query: ListQuery) -> Json:
+def list_jobs(query: ListQuery) -> Later:
     """List your jobs, newest first."""
     if query.kind is not None and query.kind not in KINDS:
         raise InvalidRequest(unknown_name(query.kind, KINDS), "/kind")
@@ -91,18 +84,19 @@ def list_jobs(query: ListQuery) -> Json:
         filters["q"] = query.q
     database = context().database
     page, cursor = queries.newest_jobs(database, owner(), filters, query.cursor, query.limit, query.one_per_batch)
-    admission().expect_json(sum(len(job.problem) for job in page))
-    return {"jobs": [job_reply(job, query.base) for job in page], "next": cursor and next_page(cursor=cursor)}
+    following = cursor and next_page(cursor=cursor)
+    cost = Cost(json_bytes=sum(len(job.problem) + len(job.summary_text or "") for job in page))
+    return Later(lambda: {"jobs": [job_reply(job, query.base) for job in page], "next": following}, cost)
 
 
 @routes.get("/v1/jobs/<job_id>", reply=Job, headers=WAIT_HEADERS, example="wait=30")
 def get_job(job_id: str, query: ReadQuery) -> Json:
     """Read a job, or wait for it."""
-    job = _job(job_id)
+    job = own_job(job_id)
     if job.finished_at is None and query.seconds:
         del job  # its problem may take megabytes
         query.hold(Waiter(Awaited.JOB, job_id))
-        job = _job(job_id)
+        job = own_job(job_id)
     return job_reply(job, query.base)
 
 
@@ -112,8 +106,8 @@ def cancel_job(job_id: str) -> Json:
 
     Its finished shards are kept for a resume. Cancelling twice is harmless.
     """
-    control.cancel_jobs(context(), control.one_job(_job(job_id).id))
-    if (job := _job(job_id)).state in (State.SUCCEEDED, State.FAILED):
+    control.cancel_jobs(context(), control.one_job(own_job(job_id).id))
+    if (job := own_job(job_id)).state in (State.SUCCEEDED, State.FAILED):
         raise WrongState(f"This job has already {job.state}, so there is nothing to cancel. Delete it to be rid of it.")
     return job_reply(job)
 
@@ -121,10 +115,10 @@ def cancel_job(job_id: str) -> Json:
 @routes.post("/v1/jobs/<job_id>/resume", reply=Job, example={"timeout_seconds": 3600})
 def resume_job(job_id: str, body: ResumeRequest) -> Json:
     """Continue a failed or cancelled job from its finished shards."""
-    if (state := _job(job_id).state) not in (State.FAILED, State.CANCELLED):
+    if (state := own_job(job_id).state) not in (State.FAILED, State.CANCELLED):
         raise WrongState(f"This job's state is {state}. Only a failed or cancelled job can be resumed.")
     control.resume_jobs(context(), owner(), control.one_job(job_id), body.timeout_seconds)
-    return job_reply(_job(job_id))
+    return job_reply(own_job(job_id))
 
 
 @routes.delete("/v1/jobs/<job_id>", status=204)

@@ -6,6 +6,7 @@ from typing import Any, cast
 from pydantic import BaseModel, Field, TypeAdapter
 
 from api.framework.routing import Routes
+from api.routes.results.links import possible_links
 from services.kinds.kind import Json, Kind
 from services.kinds.registry import KINDS
 
@@ -35,9 +36,9 @@ def list_kinds() -> Json:
 def _description(kind: Kind[Any, Any]) -> Json:
     return {
         "name": kind.name,
-        "title": kind.title,
+        "title": kind.wording.title,
         "request_schema": kind.request_type.model_json_schema(),
         "result_schema": TypeAdapter(cast(Any, kind.result_type)).json_schema(),
         "example": {"kind": kind.name, **kind.examples[0]},
-        "links": dict(kind.links),
+        "links": possible_links(kind),
     }

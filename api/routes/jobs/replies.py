@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal, Union
 
 from pydantic import BaseModel, Field
 
-from api.framework.state import limits
+from api.routes.results.links import result_links
 from api.serving.addresses import public_path
 from services.core.times import timestamp
 from services.jobs.job import ErrorCode, State
@@ -108,16 +108,16 @@ class Workers(BaseModel):
 def job_reply(job: AnyRow, base: int | None = None) -> Json:
     kind, base = KINDS[job.kind], job.base if base is None else base
     path = public_path(f"/v1/jobs/{job.id}")
-    title, spec = kind.title, {}
+    title, spec = kind.wording.title, {}
     if job.error_detail != DAMAGED_PROBLEM:
         problem = load_problem(kind, job.problem)
-        title, spec = kind.job_title(problem), kind.spec(problem, base)
+        title, spec = kind.wording.job_title(problem), kind.spec(problem, base)
     links = {"self": path, "shards": f"{path}/shards", "ledger": f"{path}/ledger.ndjson"}
     result = headline = None
     if job.state == State.SUCCEEDED:
         result = kind.result(problem, job.summary, base)
-        headline = kind.headline(problem, result)
-        links |= {name: f"{path}/{below}" for name, below in kind.links_of(problem, result, limits()).items()}
+        headline = kind.wording.headline(problem, result)
+        links |= {name: f"{path}/{below}" for name, below in result_links(kind, problem, job).items()}
     return {
         "id": job.id,
         "kind": job.kind,

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from api.files.downloads import USUAL_MEMORY, download
 from api.files.preconditions import enforce_preconditions
 from api.framework.routing import LARGEST_INDEX, Query, Routes, next_page
-from api.framework.state import admission, context, owner
+from api.framework.state import context, own_job, owner
 from api.routes.jobs.replies import job_reply
 from services.jobs.finishing.audit import dump_runs, load_runs
 from services.jobs.querying import queries
@@ -65,11 +65,10 @@ def list_shards(job_id: str, query: ShardsQuery) -> Json:
 def export_ledger(job_id: str) -> Response:
     """Stream the ledger: a line that describes the job, then one for each shard that has been started."""
     database = context().database
-    job = queries.find_job(database, owner(), job_id)
+    job = own_job(job_id)
     enforce_preconditions()
     count = queries.count_shards(database, job.result_id)
     pages = queries.all_shards_of(database, job.result_id, count)
-    admission().expect_json(len(job.problem))
     heading = _line(_heading(job))
     return download(_ledger(heading, pages), NDJSON, lines=1 + count, memory=USUAL_MEMORY + len(heading))
 

@@ -7,6 +7,7 @@ from typing import TypeVar
 from flask import Response
 from pydantic import BaseModel, Field
 
+from api.access.cost import Cost
 from api.files.downloads import RANGE_OPTIONS, ranged_download, spooled_download
 from api.framework.routing import LARGEST_INDEX, BaseQuery, Routes, next_page
 from api.framework.state import admission, limits
@@ -114,7 +115,7 @@ def list_tiles(job_id: str, query: TilesQuery) -> Json:
     numbers = range(1, total + 1)[query.offset : stop]
     what = f"At {NUMBERS_IN_A_TILE} to a tile, the count of numbers in this page"
     limits().enforce("max_page_numbers", NUMBERS_IN_A_TILE * len(numbers), what, "/limit")
-    admission().expect_numbers(NUMBERS_IN_A_TILE * len(numbers))
+    admission().charge(Cost(numbers=NUMBERS_IN_A_TILE * len(numbers)))
     found = zip(numbers, (opened.reader.tiles(numbers) + opened.base).tolist(), strict=True)
     tiles = [{"number": number, "squares": squares} for number, squares in found]
     return {
@@ -168,7 +169,7 @@ def _enforce(limit: str, value: int, what: str) -> None:
 
 def _picture(window: Window, limit: str, draw: Callable[[Window], bytes]) -> bytes:
     _enforce(limit, max(window.height, window.width), "The picture's longer side, in squares,")
-    admission().expect_numbers(window.squares)
+    admission().charge(Cost(numbers=window.squares))
     return draw(window)
 
 

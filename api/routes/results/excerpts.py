@@ -4,6 +4,7 @@ import re
 
 from pydantic import Field
 
+from api.access.cost import Cost
 from api.framework.routing import LARGEST_INDEX, BaseQuery
 from api.framework.state import admission, limits
 from api.routes.results.opening import Opened, open_result
@@ -43,6 +44,9 @@ class SelectionQuery(BaseQuery):
             raise InvalidRequest("A list's beginning is no fair sample of it. Wait for the job to succeed.", "/sample")
         if not self.prefix:
             return range(opened.reader.total)
+        if not opened.reader.is_sorted:
+            detail = "This list is not sorted, so it cannot be searched. Download it, and filter it yourself."
+            raise InvalidRequest(detail, "/prefix")
         if not PREFIX.fullmatch(self.prefix):
             raise InvalidRequest("Write the first rows' columns with commas between, such as 1,3.", "/prefix")
         numbers = [int(number) - opened.base for number in self.prefix.split(",")]
@@ -51,7 +55,7 @@ class SelectionQuery(BaseQuery):
             raise InvalidRequest(f"It has {len(numbers):,} numbers, and a solution has {shape.length:,}.", "/prefix")
         if not 0 <= min(numbers) <= max(numbers) < shape.bound:
             raise InvalidRequest(f"Its numbers run from {opened.base} to {shape.bound - 1 + opened.base}.", "/prefix")
-        admission().expect_numbers(shape.length)
+        admission().charge(Cost(numbers=shape.length))
         return run_beginning_with(opened.reader, numbers)
 
     def indexes(self, run: range) -> range | Indexes:
@@ -64,7 +68,7 @@ class SelectionQuery(BaseQuery):
             if getattr(self, name) != type(self).model_fields[name].default:
                 raise InvalidRequest(f"A sample is drawn from the whole list. Remove `{name}` or `sample`.", f"/{name}")
         limits().enforce("max_page_numbers", min(self.sample, len(run)), "The number of indexes to draw", "/sample")
-        admission().expect_numbers(min(self.sample, len(run)))
+        admission().charge(Cost(numbers=min(self.sample, len(run))))
         return run.start + sample_indexes(len(run), self.sample, self.seed)
 
 

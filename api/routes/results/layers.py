@@ -2,10 +2,12 @@
 
 from flask import Response
 
+from api.access.cost import Cost
 from api.framework.routing import BaseQuery, Routes
 from api.framework.state import admission
 from api.routes.results.opening import open_result
 from services.queens.showing.layers import Layers
+from services.queens.showing.pictures import PNG_PIXELS
 
 routes = Routes("Cubes")
 
@@ -30,5 +32,5 @@ def get_layers_svg(job_id: str, query: BaseQuery) -> Response:
 def get_layers_png(job_id: str, query: BaseQuery) -> Response:
     """Draw a cube's layers as PNG."""
     opened = open_result(job_id, Layers, query.base)
-    admission().become_costly()
+    admission().charge(Cost(numbers=PNG_PIXELS**2))
     return Response(opened.reader.as_png(opened.base), mimetype="image/png")

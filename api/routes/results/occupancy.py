@@ -5,8 +5,7 @@ from flask import Response
 from api.framework.routing import Routes
 from api.framework.state import limits
 from api.routes.results.opening import open_result
-from services.kinds.queens.occupancy import Occupancy
-from services.queens.occupancy.heat_map import as_png, as_svg
+from services.queens.occupancy.heat_map import Occupancy, as_png, as_svg
 from services.queens.occupancy.tally import Cells
 
 routes = Routes("Occupancy")

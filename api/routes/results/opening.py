@@ -8,17 +8,32 @@ from typing import Any, Generic, TypeVar
 from flask import Response, g, request
 
 from api.files.preconditions import tag_reply
-from api.framework.state import admission, context, owner
-from services.core.errors import NotReady, WrongKind
+from api.framework.state import context, own_job
+from services.core.errors import DamagedResult, NotReady, WrongKind
 from services.jobs.job import State
 from services.jobs.problems import load_problem
-from services.jobs.querying.queries import find_job
+from services.jobs.querying.damage import DAMAGED_PROBLEM
 from services.kinds.kind import Json, Kind
 from services.kinds.registry import KINDS
+from services.queens.occupancy.heat_map import Occupancy
+from services.queens.showing.layers import Layers
+from services.results.puzzle_list import PuzzleList
+from services.results.solution_list import SolutionList
+from services.results.stored_board import StoredBoard
+from services.results.tiled_board import TiledBoard
 from services.storage.chunk_table import StoredChunks
 from services.storage.unfinished import ChunksSoFar
 
 Reader = TypeVar("Reader")
+
+READERS: dict[str, type] = {
+    "solutions": SolutionList,
+    "puzzles": PuzzleList,
+    "occupancy": Occupancy,
+    "layers": Layers,
+    "board": StoredBoard,
+    "tiles": TiledBoard,
+}
 
 
 @dataclass(frozen=True)
@@ -36,24 +51,27 @@ def open_result(
 ) -> Opened[Reader]:
     """With `partial`, an unfinished job gives what it has stored from the start, if its kind can."""
     database = context().database
-    job = find_job(database, owner(), job_id)
+    job = own_job(job_id)
     kind = KINDS[job.kind]
-    if not _is_read_by(kind, reader_type):
+    if not (kind.stored and _is_read_by(kind, reader_type)):
         fitting = " or ".join(name for name, other in KINDS.items() if _is_read_by(other, reader_type))
         raise WrongKind(f"This is a {job.kind} job, and this route reads the result of a {fitting} job.")
     if job.state != State.SUCCEEDED and not partial:
         cure = "Resume it" if job.finished_at else "Wait for it with ?wait=60 on the job"
         raise NotReady(f"This job's state is {job.state}, so it has no result yet. {cure}.")
-    admission().expect_json(len(job.problem))
+    if job.error_detail == DAMAGED_PROBLEM:
+        raise DamagedResult(DAMAGED_PROBLEM)
     problem, base = load_problem(kind, job.problem), job.base if base is None else base
     if job.state == State.SUCCEEDED:
         tag_reply(job.result_id, base)
-        reader = kind.open(problem, job.summary, StoredChunks(database, job.result_id))
+        reader = kind.stored.open(problem, job.summary, StoredChunks(database, job.result_id))
         return Opened(reader, base, kind.result(problem, job.summary, base))
+    if not kind.stored.open_so_far:
+        raise NotReady(f"A {kind.name} job has nothing to read until it has succeeded. Wait for it with ?wait=60.")
     chunks = ChunksSoFar(database, job.result_id)
     tag_reply(job.result_id, base, chunks.entries)
     g.is_partial = True
-    return Opened(kind.open_so_far(problem, chunks.entries, chunks), base, {}, is_whole=False)
+    return Opened(kind.stored.open_so_far(problem, chunks.entries, chunks), base, {}, is_whole=False)
 
 
 def mark_if_partial(response: Response) -> Response:
@@ -66,4 +84,5 @@ def mark_if_partial(response: Response) -> Response:
 
 
 def _is_read_by(kind: Kind[Any, Any], reader_type: type) -> bool:
-    return kind.reader_type is not None and issubclass(kind.reader_type, reader_type)
+    resources = kind.stored.resources if kind.stored else ()
+    return any(issubclass(READERS[name], reader_type) for name in resources if name in READERS)

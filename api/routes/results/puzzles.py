@@ -5,6 +5,7 @@ from functools import partial
 from flask import Response
 from pydantic import BaseModel, Field
 
+from api.access.cost import Cost
 from api.files.downloads import RANGE_OPTIONS, spooled_download
 from api.framework.routing import LARGEST_INDEX, BaseQuery, Routes, next_page
 from api.framework.state import admission, limits
@@ -56,7 +57,7 @@ def list_puzzles(job_id: str, query: PuzzlePageQuery) -> Json:
     excerpt = _open(job_id, query)
     what = f"At {excerpt.entry_numbers:,} to a puzzle, the count of squares in this page (a file has no such limit)"
     limits().enforce("max_page_numbers", excerpt.numbers, what, "/limit")
-    admission().expect_numbers(excerpt.numbers)
+    admission().charge(Cost(numbers=excerpt.numbers))
     total, stop = excerpt.puzzles.total, excerpt.indexes.stop
     following = next_page(offset=stop) if stop < total else None
     return {"total": total, "offset": query.offset, "next": following, "puzzles": list(excerpt.records())}

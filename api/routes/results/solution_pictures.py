@@ -5,6 +5,7 @@ from collections.abc import Callable
 from flask import Response
 from pydantic import Field
 
+from api.access.cost import Cost
 from api.framework.routing import BaseQuery, Query, Routes
 from api.framework.state import admission, limits
 from api.routes.results.excerpts import SelectionQuery, open_boards, open_solution
@@ -78,7 +79,7 @@ def draw_sheet_png(job_id: str, query: SheetQuery) -> Response:
 
 
 def _expect_pixels(side: int) -> None:
-    admission().expect_numbers(side**2)
+    admission().charge(Cost(numbers=side**2))
 
 
 def _lone_solution(job_id: str, index: int, query: PictureQuery, limit: str) -> list[int]:

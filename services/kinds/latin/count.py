@@ -1,6 +1,5 @@
 """`latin.count`: how many pandiagonal Latin squares of one order have their first row in order."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -10,8 +9,8 @@ from services.core.checkpoint import Checkpoint
 from services.core.errors import InvalidRequest
 from services.core.limits import Limits
 from services.kinds.counts import CountResult, count_fields
-from services.kinds.kind import Estimate, JobRequest, Json, Kind, Output, Plan, Size, Stored
-from services.kinds.wording import counted
+from services.kinds.kind import Estimate, JobRequest, Json, Kind, Output, Plan, Size
+from services.kinds.wording import Wording, count_headline
 from services.latin.construction import reason_for_none
 from services.latin.every_square import LARGEST_N, every_square, search_seconds
 from services.queens.torus.polya import has_solution
@@ -33,25 +32,24 @@ class Order:
     n: int
 
 
+def _job_title(problem: Order) -> str:
+    return f"Count pandiagonal Latin squares of order {problem.n:,}"
+
+
 class LatinCount(Kind[LatinCountRequest, Order]):
     name = "latin.count"
-    title = "Count pandiagonal Latin squares"
     request_type = LatinCountRequest
     problem_type = Order
     result_type = LatinCountResult
     examples = ({"n": 7},)
+    wording = Wording("Count pandiagonal Latin squares", _job_title, count_headline("square"))
+    default_method = "exact_cover"
 
     def problem(self, request: LatinCountRequest, limits: Limits) -> Order:
         if has_solution(request.n) and request.n > LARGEST_N:
             detail = f"Pandiagonal Latin squares can be counted up to n={LARGEST_N}. To build one, use latin.solve."
             raise InvalidRequest(detail, "/n")
         return Order(request.n)
-
-    def spec(self, problem: Order, base: int) -> Json:
-        return {"n": problem.n}
-
-    def job_title(self, problem: Order) -> str:
-        return f"Count pandiagonal Latin squares of order {problem.n:,}"
 
     def estimate(self, problem: Order) -> Estimate:
         return Estimate(search_seconds(problem.n)) if has_solution(problem.n) else Estimate(0, solutions=0)
@@ -60,17 +58,11 @@ class LatinCount(Kind[LatinCountRequest, Order]):
         squares = every_square(problem.n, checkpoint) if has_solution(problem.n) else ()
         return Output({"count": len(squares)})
 
-    def merge(self, problem: Order, subtotals: Sequence[Json], stored: Stored) -> Json:
-        return {"count": subtotals[0]["count"], "method": "exact_cover"}
-
     def result(self, problem: Order, summary: Json, base: int) -> Json:
         result = count_fields(summary["count"])
         if not has_solution(problem.n):
             result["reason"] = reason_for_none(problem.n)
         return result
-
-    def headline(self, problem: Order, result: Json) -> str:
-        return counted(result["count"], "square")
 
 
 KIND = LatinCount()

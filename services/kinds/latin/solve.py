@@ -1,6 +1,5 @@
 """`latin.solve`: one pandiagonal Latin or magic square, or the reason that there is none."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,12 +7,13 @@ from pydantic import BaseModel, Field
 
 from services.core.checkpoint import Checkpoint
 from services.core.limits import Limits
-from services.kinds.kind import Estimate, JobRequest, Json, Kind, Output, Plan, Size, Stored
+from services.kinds.kind import Estimate, JobRequest, Json, Kind, Output, Plan, Size
+from services.kinds.stored_result import StoredResult
+from services.kinds.wording import Wording
 from services.latin.construction import latin_square, magic_square, reason_for_none
 from services.latin.verification import is_pandiagonal_latin, is_pandiagonal_magic
 from services.queens.torus.polya import has_solution
 from services.results.latin_square import LatinSquare, chunks_of_square
-from services.results.links import BOARD_LINKS, Links, of_board
 from services.storage.chunk import Chunks
 
 SECONDS_A_SQUARE = 4e-8
@@ -44,26 +44,35 @@ class LatinProblem:
     magic: bool = False
 
 
+def _job_title(problem: LatinProblem) -> str:
+    return f"Pandiagonal {'magic' if problem.magic else 'Latin'} square of order {problem.n:,}"
+
+
+def _headline(problem: LatinProblem, result: Json) -> str:
+    if not result["solvable"]:
+        return "No Latin squares to make it from" if problem.magic else "No such square"
+    return f"Every line adds up to {problem.n * (problem.n**2 + 1) // 2:,}" if problem.magic else "Built"
+
+
+def _open(problem: LatinProblem, summary: Json, chunks: Chunks) -> LatinSquare | None:
+    """Where there is no square, there is nothing to read."""
+    return LatinSquare.of(problem.n, problem.magic, chunks) if summary["solvable"] else None
+
+
 class LatinSolve(Kind[LatinSolveRequest, LatinProblem]):
     name = "latin.solve"
-    title = "Build a pandiagonal Latin square"
     request_type = LatinSolveRequest
     problem_type = LatinProblem
     result_type = LatinSolveResult
-    reader_type = LatinSquare
-    links = BOARD_LINKS
     examples = ({"n": 7},)
+    wording = Wording("Build a pandiagonal Latin square", _job_title, _headline)
+    stored = StoredResult(["board"], _open)
+    default_method = "construction"
 
     def problem(self, request: LatinSolveRequest, limits: Limits) -> LatinProblem:
         if has_solution(request.n):
             limits.enforce("max_latin_n", request.n, "For a Latin square, n", "/n")
         return LatinProblem(request.n, request.magic)
-
-    def spec(self, problem: LatinProblem, base: int) -> Json:
-        return {"n": problem.n, "magic": True} if problem.magic else {"n": problem.n}
-
-    def job_title(self, problem: LatinProblem) -> str:
-        return f"Pandiagonal {'magic' if problem.magic else 'Latin'} square of order {problem.n:,}"
 
     def estimate(self, problem: LatinProblem) -> Estimate:
         if not has_solution(problem.n):
@@ -80,23 +89,8 @@ class LatinSolve(Kind[LatinSolveRequest, LatinProblem]):
             raise RuntimeError("the construction gave a square that is not pandiagonal")
         return Output({"solvable": True}, chunks_of_square(cells, checkpoint))
 
-    def merge(self, problem: LatinProblem, subtotals: Sequence[Json], stored: Stored) -> Json:
-        return {"solvable": subtotals[0]["solvable"], "method": "construction"}
-
     def result(self, problem: LatinProblem, summary: Json, base: int) -> Json:
         return {"solvable": summary["solvable"], "reason": None if summary["solvable"] else _reason(problem)}
-
-    def headline(self, problem: LatinProblem, result: Json) -> str:
-        if not result["solvable"]:
-            return "No Latin squares to make it from" if problem.magic else "No such square"
-        return f"Every line adds up to {problem.n * (problem.n**2 + 1) // 2:,}" if problem.magic else "Built"
-
-    def links_of(self, problem: LatinProblem, result: Json, limits: Limits) -> Links:
-        return of_board(self.links, problem.n, problem.n, limits) if result["solvable"] else {}
-
-    def open(self, problem: LatinProblem, summary: Json, chunks: Chunks) -> LatinSquare | None:
-        """Where there is no square, there is nothing to read."""
-        return LatinSquare.of(problem.n, problem.magic, chunks) if summary["solvable"] else None
 
 
 def _reason(problem: LatinProblem) -> str:

@@ -14,7 +14,7 @@ from services.kinds.queens.count_choice import automatic_method
 from services.kinds.queens.count_methods import Method, methods_for
 from services.kinds.queens.count_request import CountProblem, CountRequest, count_problem
 from services.kinds.queens.request import board_spec, board_title, evident_reason
-from services.kinds.wording import counted
+from services.kinds.wording import Wording, counted
 from services.queens.counting.rotations import (
     HALF_TURN,
     QUARTER_TURN,
@@ -43,9 +43,21 @@ class QueensPartResult(BaseModel):
     reason: str | None = Field(default=None, description="Why there is no solution, if that needs no search.")
 
 
+def _job_title(problem: CountProblem) -> str:
+    remarks = [] if problem.method == "auto" else [f"by {problem.method}"]
+    if problem.parts is not None:
+        remarks.append(f"part {problem.part:,} of {problem.parts:,}")
+    return board_title("Count", problem.board, *remarks)
+
+
+def _headline(problem: CountProblem, result: Json) -> str:
+    if problem.parts is None:
+        return counted(result["count"], "solution")
+    return f"This part adds {result['part_count']:,}"
+
+
 class QueensCount(Kind[CountRequest, CountProblem]):
     name = "queens.count"
-    title = "Count queens solutions"
     request_type = CountRequest
     problem_type = CountProblem
     result_type = QueensCountResult | QueensPartResult
@@ -56,6 +68,7 @@ class QueensCount(Kind[CountRequest, CountProblem]):
         {"n": 7, "torus": True},
         {"n": 8, "method": "dynamic"},
     )
+    wording = Wording("Count queens solutions", _job_title, _headline)
     plan_version = 3
 
     def problem(self, request: CountRequest, limits: Limits) -> CountProblem:
@@ -68,12 +81,6 @@ class QueensCount(Kind[CountRequest, CountProblem]):
         if problem.parts is not None:
             spec |= {"part": problem.part, "parts": problem.parts}
         return spec
-
-    def job_title(self, problem: CountProblem) -> str:
-        remarks = [] if problem.method == "auto" else [f"by {problem.method}"]
-        if problem.parts is not None:
-            remarks.append(f"part {problem.part:,} of {problem.parts:,}")
-        return board_title("Count", problem.board, *remarks)
 
     def estimate(self, problem: CountProblem) -> Estimate:
         """A part has its share of the units, which is none or one where there are more parts than units."""
@@ -127,11 +134,6 @@ class QueensCount(Kind[CountRequest, CountProblem]):
         if reason := evident_reason(problem.board, base):
             result["reason"] = reason
         return result
-
-    def headline(self, problem: CountProblem, result: Json) -> str:
-        if problem.parts is None:
-            return counted(result["count"], "solution")
-        return f"This part adds {result['part_count']:,}"
 
     def method(self, problem: CountProblem, summary: Json) -> str:
         """Summaries of format 1 name none, as the board decided it."""

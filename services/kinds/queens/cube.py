@@ -1,6 +1,5 @@
 """`queens.cube`: as many queens as can be placed on a board of three to six dimensions."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,12 +7,12 @@ from pydantic import BaseModel, Field
 
 from services.core.checkpoint import Checkpoint
 from services.core.limits import Limits
-from services.kinds.kind import Estimate, JobRequest, Json, Kind, Output, Plan, Size, Stored
-from services.kinds.wording import counted
+from services.kinds.kind import Estimate, JobRequest, Json, Kind, Output, Plan, Size
+from services.kinds.stored_result import StoredResult
+from services.kinds.wording import Wording, counted
 from services.queens.cubes.cube import Cube
 from services.queens.cubes.most_queens import Method, cube_seconds, most_queens
 from services.queens.showing.layers import Layers
-from services.results.links import PICTURES
 from services.storage.chunk import Chunks
 
 
@@ -42,15 +41,28 @@ class CubeProblem:
     seed: int
 
 
+def _job_title(problem: CubeProblem) -> str:
+    return f"Queens in {' × '.join([str(problem.cube.n)] * problem.cube.dimensions)}"
+
+
+def _headline(problem: CubeProblem, result: Json) -> str:
+    verdict = "the most possible" if result["optimal"] else f"of at most {result['upper_bound']:,}"
+    return f"{counted(result['queens'], 'queen')}, {verdict}"
+
+
+def _open(problem: CubeProblem, summary: Json, chunks: Chunks) -> Layers:
+    """The summary holds the whole placement, so there are no chunks to read."""
+    return Layers(problem.cube, summary["positions"])
+
+
 class QueensCube(Kind[CubeRequest, CubeProblem]):
     name = "queens.cube"
-    title = "Place queens in a cube"
     request_type = CubeRequest
     problem_type = CubeProblem
     result_type = CubeResult
-    reader_type = Layers
-    links = {name: f"layers.{name}" for name in PICTURES}  # noqa: RUF012
     examples = ({"n": 5}, {"n": 4, "dimensions": 5})
+    wording = Wording("Place queens in a cube", _job_title, _headline)
+    stored = StoredResult(["layers"], _open)
 
     def problem(self, request: CubeRequest, limits: Limits) -> CubeProblem:
         cube = Cube(request.n, request.dimensions)
@@ -60,18 +72,12 @@ class QueensCube(Kind[CubeRequest, CubeProblem]):
     def spec(self, problem: CubeProblem, base: int) -> Json:
         return {"n": problem.cube.n, "dimensions": problem.cube.dimensions, "seed": problem.seed}
 
-    def job_title(self, problem: CubeProblem) -> str:
-        return f"Queens in {' × '.join([str(problem.cube.n)] * problem.cube.dimensions)}"
-
     def estimate(self, problem: CubeProblem) -> Estimate:
         return Estimate(cube_seconds(problem.cube))
 
     def run(self, problem: CubeProblem, plan: Plan, shard: int, checkpoint: Checkpoint) -> Output:
         positions, method, upper_bound = most_queens(problem.cube, problem.seed, checkpoint)
         return Output({"positions": positions.tolist(), "method": method, "upper_bound": upper_bound})
-
-    def merge(self, problem: CubeProblem, subtotals: Sequence[Json], stored: Stored) -> Json:
-        return subtotals[0]
 
     def result(self, problem: CubeProblem, summary: Json, base: int) -> Json:
         queens = len(summary["positions"])
@@ -82,14 +88,6 @@ class QueensCube(Kind[CubeRequest, CubeProblem]):
             "method": summary["method"],
             "positions": [[coordinate + base for coordinate in position] for position in summary["positions"]],
         }
-
-    def headline(self, problem: CubeProblem, result: Json) -> str:
-        verdict = "the most possible" if result["optimal"] else f"of at most {result['upper_bound']:,}"
-        return f"{counted(result['queens'], 'queen')}, {verdict}"
-
-    def open(self, problem: CubeProblem, summary: Json, chunks: Chunks) -> Layers:
-        """The summary holds the whole placement, so there are no chunks to read."""
-        return Layers(problem.cube, summary["positions"])
 
 
 KIND = QueensCube()

@@ -14,13 +14,13 @@ from services.kinds.kind import Estimate, Json, Kind, Output, Plan, Size, Stored
 from services.kinds.queens.list_methods import ListingMethod, listing_method
 from services.kinds.queens.list_plans import start_of
 from services.kinds.queens.request import BoardRequest, board_spec, board_title, evident_reason
-from services.kinds.wording import counted
+from services.kinds.stored_result import StoredResult
+from services.kinds.wording import Wording, counted
 from services.queens.listing.selection import Selection
 from services.queens.listing.symmetric import Turn, fills_the_rows
 from services.results.codecs import ranked_solutions
 from services.results.codecs.key_ranking import numbers_of_keys
 from services.results.entries import EntryShape
-from services.results.links import LIST_LINKS, SHEET_LINKS, Links, drawable, first_solution_links
 from services.results.solution_list import SolutionList, chunks_of, in_chunk_sizes
 from services.storage.chunk import Chunks, Codec
 
@@ -59,15 +59,37 @@ class ListProblem:
         return listing_method(self.selection.board)
 
 
+def _job_title(problem: ListProblem) -> str:
+    remarks = ["unique"] if problem.selection.unique else []
+    if turn := problem.selection.unchanged_by:
+        remarks.append(f"unchanged by a {turn.replace('_', ' ')}")
+    if problem.limit is not None:
+        remarks.append(f"first {problem.limit:,}")
+    return board_title("List", problem.selection.board, *remarks)
+
+
+def _headline(problem: ListProblem, result: Json) -> str:
+    found = counted(result["count"], "unique solution" if problem.selection.unique else "solution")
+    return found if result["complete"] else f"{found}, and more beyond the limit"
+
+
+def _open(problem: ListProblem, summary: Json, chunks: Chunks) -> SolutionList:
+    return SolutionList.of_board(problem.selection.board, summary["count"], chunks, summary["half"])
+
+
+def _open_so_far(problem: ListProblem, entries: int, chunks: Chunks) -> SolutionList:
+    return _open(problem, {"count": min(entries, problem.limit or entries), "half": None}, chunks)
+
+
 class QueensEnumerate(Kind[EnumerateRequest, ListProblem]):
     name = "queens.enumerate"
-    title = "List queens solutions"
     request_type = EnumerateRequest
     problem_type = ListProblem
     result_type = EnumerateResult
-    reader_type = SolutionList
-    links = LIST_LINKS | SHEET_LINKS | first_solution_links(prefix="solution_")
     examples = ({"n": 8}, {"n": 8, "unique": True}, {"n": 8, "unchanged_by": "half_turn"}, {"n": 12})
+    wording = Wording("List queens solutions", _job_title, _headline)
+    stored = StoredResult(["solutions", "sheet", "solution"], _open, _open_so_far)
+    default_method = "backtracking"
 
     def problem(self, request: EnumerateRequest, limits: Limits) -> ListProblem:
         request.enforce_search_limit(limits, "For a list, n")
@@ -79,14 +101,6 @@ class QueensEnumerate(Kind[EnumerateRequest, ListProblem]):
         selection = problem.selection
         spec = board_spec(selection.board, base) | {"unique": selection.unique, "limit": problem.limit}
         return spec | {"unchanged_by": selection.unchanged_by} if selection.unchanged_by else spec
-
-    def job_title(self, problem: ListProblem) -> str:
-        remarks = ["unique"] if problem.selection.unique else []
-        if turn := problem.selection.unchanged_by:
-            remarks.append(f"unchanged by a {turn.replace('_', ' ')}")
-        if problem.limit is not None:
-            remarks.append(f"first {problem.limit:,}")
-        return board_title("List", problem.selection.board, *remarks)
 
     def estimate(self, problem: ListProblem) -> Estimate:
         return problem.method.estimate(problem.selection, problem.limit)
@@ -117,23 +131,6 @@ class QueensEnumerate(Kind[EnumerateRequest, ListProblem]):
         if reason := evident_reason(problem.selection.board, base) or _turn_reason(problem.selection):
             fields["reason"] = reason
         return fields
-
-    def headline(self, problem: ListProblem, result: Json) -> str:
-        found = counted(result["count"], "unique solution" if problem.selection.unique else "solution")
-        return found if result["complete"] else f"{found}, and more beyond the limit"
-
-    def method(self, problem: ListProblem, summary: Json) -> str:
-        return "backtracking"
-
-    def links_of(self, problem: ListProblem, result: Json, limits: Limits) -> Links:
-        return drawable(self.links, problem.selection.board.n, limits) if result["count"] else LIST_LINKS
-
-    def open(self, problem: ListProblem, summary: Json, chunks: Chunks) -> SolutionList:
-        shape = EntryShape.of_queens(problem.selection.board.n)
-        return SolutionList(shape, summary["count"], chunks, summary["half"])
-
-    def open_so_far(self, problem: ListProblem, entries: int, chunks: Chunks) -> SolutionList:
-        return self.open(problem, {"count": min(entries, problem.limit or entries), "half": None}, chunks)
 
 
 def _refuse_unfit_symmetry(selection: Selection) -> None:

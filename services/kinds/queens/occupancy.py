@@ -1,7 +1,6 @@
 """`queens.occupancy`: how many of a board's solutions have a queen on each square."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -12,11 +11,12 @@ from services.core.limits import Limits
 from services.kinds.kind import Estimate, Json, Kind, Output, Plan, Stored
 from services.kinds.queens.list_methods import listing_method
 from services.kinds.queens.request import BoardRequest, board_spec, board_title, evident_reason
-from services.kinds.wording import counted
+from services.kinds.stored_result import StoredResult
+from services.kinds.wording import Wording, count_headline
 from services.queens.board import Board
 from services.queens.listing.selection import Selection
-from services.queens.occupancy.tally import Cells, solutions_in, tally
-from services.results.links import OCCUPANCY_LINKS, Links, drawable
+from services.queens.occupancy.heat_map import Occupancy
+from services.queens.occupancy.tally import solutions_in, tally
 from services.storage.chunk import Chunks
 
 
@@ -32,20 +32,23 @@ class OccupancyResult(BaseModel):
     reason: str | None = Field(default=None, description="Why there is no solution, if that needs no search.")
 
 
-@dataclass(frozen=True)
-class Occupancy:
-    cells: Cells
+def _job_title(problem: Board) -> str:
+    return board_title("Occupancy of", problem)
+
+
+def _open(problem: Board, summary: Json, chunks: Chunks) -> Occupancy:
+    return Occupancy(problem, np.array(summary["cells"], np.int64))
 
 
 class QueensOccupancy(Kind[OccupancyRequest, Board]):
     name = "queens.occupancy"
-    title = "Map where queens stand"
     request_type = OccupancyRequest
     problem_type = Board
     result_type = OccupancyResult
-    reader_type = Occupancy
-    links = OCCUPANCY_LINKS
     examples = ({"n": 8},)
+    wording = Wording("Map where queens stand", _job_title, count_headline("solution"))
+    stored = StoredResult(["occupancy"], _open)
+    default_method = "backtracking"
 
     def problem(self, request: OccupancyRequest, limits: Limits) -> Board:
         limits.enforce("max_search_n", request.n, "For an occupancy, n", "/n")
@@ -53,9 +56,6 @@ class QueensOccupancy(Kind[OccupancyRequest, Board]):
 
     def spec(self, problem: Board, base: int) -> Json:
         return board_spec(problem, base)
-
-    def job_title(self, problem: Board) -> str:
-        return board_title("Occupancy of", problem)
 
     def estimate(self, problem: Board) -> Estimate:
         """The tally takes about as long as a list's encoding would."""
@@ -81,18 +81,6 @@ class QueensOccupancy(Kind[OccupancyRequest, Board]):
     def result(self, problem: Board, summary: Json, base: int) -> Json:
         reason = evident_reason(problem, base)
         return summary | {"reason": reason} if reason else summary
-
-    def headline(self, problem: Board, result: Json) -> str:
-        return counted(result["count"], "solution")
-
-    def method(self, problem: Board, summary: Json) -> str:
-        return "backtracking"
-
-    def links_of(self, problem: Board, result: Json, limits: Limits) -> Links:
-        return drawable(self.links, problem.n, limits)
-
-    def open(self, problem: Board, summary: Json, chunks: Chunks) -> Occupancy:
-        return Occupancy(np.array(summary["cells"], np.int64))
 
 
 KIND = QueensOccupancy()

@@ -10,12 +10,12 @@ from services.core.checkpoint import Checkpoint
 from services.core.errors import InvalidRequest
 from services.core.limits import Limits
 from services.kinds.kind import Estimate, JobRequest, Json, Kind, Output, Plan, Size, Stored
-from services.kinds.wording import counted
+from services.kinds.stored_result import StoredResult
+from services.kinds.wording import Wording, count_headline, counted
 from services.queens.puzzles.making import PuzzleMaker
 from services.queens.puzzles.trials import fewest_given, puzzle_seconds
 from services.queens.solving.construction import SIDES_WITHOUT_SOLUTION
 from services.results.codecs import puzzles
-from services.results.links import PUZZLE_LINKS
 from services.results.puzzle_list import CHUNK_PUZZLES, PuzzleList
 from services.storage.chunk import Chunks
 
@@ -50,15 +50,24 @@ class PuzzlesProblem:
     given: int | None
 
 
+def _job_title(problem: PuzzlesProblem) -> str:
+    title = f"Make {counted(problem.count, 'puzzle')} of {counted(problem.n, 'queen')}"
+    return title if problem.given is None else f"{title}, {problem.given} given"
+
+
+def _open(problem: PuzzlesProblem, summary: Json, chunks: Chunks) -> PuzzleList:
+    return PuzzleList(problem.n, summary["count"], chunks)
+
+
 class QueensPuzzles(Kind[PuzzlesRequest, PuzzlesProblem]):
     name = "queens.puzzles"
-    title = "Make queens puzzles"
     request_type = PuzzlesRequest
     problem_type = PuzzlesProblem
     result_type = PuzzlesResult
-    reader_type = PuzzleList
-    links = PUZZLE_LINKS
     examples = ({"n": 8, "count": 10},)
+    wording = Wording("Make queens puzzles", _job_title, count_headline("puzzle"))
+    stored = StoredResult(["puzzles"], _open)
+    default_method = "backtracking"
 
     def problem(self, request: PuzzlesRequest, limits: Limits) -> PuzzlesProblem:
         limits.enforce("max_free_rows", request.n, "For puzzles, n", "/n")
@@ -67,13 +76,6 @@ class QueensPuzzles(Kind[PuzzlesRequest, PuzzlesProblem]):
         if request.given is not None:
             _refuse_unfit_given(request.n, request.given)
         return PuzzlesProblem(request.n, request.count, request.seed, request.given)
-
-    def spec(self, problem: PuzzlesProblem, base: int) -> Json:
-        return {name: value for name, value in vars(problem).items() if value is not None}
-
-    def job_title(self, problem: PuzzlesProblem) -> str:
-        title = f"Make {counted(problem.count, 'puzzle')} of {counted(problem.n, 'queen')}"
-        return title if problem.given is None else f"{title}, {problem.given} given"
 
     def estimate(self, problem: PuzzlesProblem) -> Estimate:
         seconds = SETUP_SECONDS + (problem.count * puzzle_seconds(problem.n, problem.given))
@@ -92,15 +94,6 @@ class QueensPuzzles(Kind[PuzzlesRequest, PuzzlesProblem]):
         if stored.entries != problem.count:
             raise ValueError(f"{stored.entries} puzzles are stored, and {problem.count} were asked for")
         return {"count": stored.entries}
-
-    def headline(self, problem: PuzzlesProblem, result: Json) -> str:
-        return counted(result["count"], "puzzle")
-
-    def method(self, problem: PuzzlesProblem, summary: Json) -> str:
-        return "backtracking"
-
-    def open(self, problem: PuzzlesProblem, summary: Json, chunks: Chunks) -> PuzzleList:
-        return PuzzleList(problem.n, summary["count"], chunks)
 
 
 def _refuse_unfit_given(n: int, given: int) -> None:

@@ -1,21 +1,19 @@
 """`queens.solve`: one solution, or the proof that there is none."""
 
-from collections.abc import Sequence
-
 from pydantic import BaseModel, Field
 
 from services.core.checkpoint import Checkpoint
 from services.core.limits import Limits
-from services.kinds.kind import Estimate, Json, Kind, Output, Plan, Stored
+from services.kinds.kind import Estimate, Json, Kind, Output, Plan
 from services.kinds.queens.request import board_spec, board_title, evident_reason, is_settled
 from services.kinds.queens.solve_estimates import CLASSIC, solve_seconds
 from services.kinds.queens.solve_request import SolveProblem, SolveRequest, solve_problem
+from services.kinds.stored_result import StoredResult
+from services.kinds.wording import Wording
 from services.queens.board import Clash
 from services.queens.solving.genetic import DEFAULT_POPULATION
 from services.queens.solving.one_solution import Answer, Method, find_one
 from services.results.codecs import plain_solutions
-from services.results.entries import EntryShape
-from services.results.links import LIST_LINKS, Links, drawable, first_solution_links
 from services.results.solution_list import SolutionList
 from services.storage.chunk import Chunks
 
@@ -36,18 +34,30 @@ class SolveResult(BaseModel):
     history: list[BestBoard] | None = Field(default=None, description="For `genetic`: some of its improvements.")
 
 
+def _job_title(problem: SolveProblem) -> str:
+    remarks = [] if problem.method == "auto" else [f"by {problem.method.replace('_', ' ')}"]
+    return board_title("Solve", problem.board, *remarks)
+
+
+def _headline(problem: SolveProblem, result: Json) -> str:
+    return "Solved" if result["solvable"] else "No solution"
+
+
+def _open(problem: SolveProblem, summary: Json, chunks: Chunks) -> SolutionList:
+    return SolutionList.of_board(problem.board, int(summary["solvable"]), chunks)
+
+
 class QueensSolve(Kind[SolveRequest, SolveProblem]):
     name = "queens.solve"
-    title = "Find one queens solution"
     request_type = SolveRequest
     problem_type = SolveProblem
     result_type = SolveResult
-    reader_type = SolutionList
-    links = LIST_LINKS | first_solution_links()
     examples = (
         {"n": 8, "fixed": ["b4", "d5"]},
         *({"n": 20, "method": method} for method in ("local_search", "backtracking", *CLASSIC)),
     )
+    wording = Wording("Find one queens solution", _job_title, _headline)
+    stored = StoredResult(["solutions", "solution"], _open)
 
     def problem(self, request: SolveRequest, limits: Limits) -> SolveProblem:
         return solve_problem(request, limits)
@@ -57,10 +67,6 @@ class QueensSolve(Kind[SolveRequest, SolveProblem]):
         if problem.population != DEFAULT_POPULATION:
             spec["population"] = problem.population
         return spec
-
-    def job_title(self, problem: SolveProblem) -> str:
-        remarks = [] if problem.method == "auto" else [f"by {problem.method.replace('_', ' ')}"]
-        return board_title("Solve", problem.board, *remarks)
 
     def estimate(self, problem: SolveProblem) -> Estimate:
         n = problem.board.n
@@ -81,9 +87,6 @@ class QueensSolve(Kind[SolveRequest, SolveProblem]):
             return Output(_summary(answer))
         return Output(_summary(answer), [plain_solutions.encode(answer.columns.reshape(1, -1), problem.board.n)])
 
-    def merge(self, problem: SolveProblem, subtotals: Sequence[Json], stored: Stored) -> Json:
-        return subtotals[0]
-
     def result(self, problem: SolveProblem, summary: Json, base: int) -> Json:
         result = {
             "solvable": summary["solvable"],
@@ -93,15 +96,6 @@ class QueensSolve(Kind[SolveRequest, SolveProblem]):
         if problem.board.n <= LONGEST_SHOWN:
             result["solution"] = [col + base for col in summary["solution"]] if summary["solvable"] else None
         return result | {name: summary[name] for name in ("work", "history") if name in summary}
-
-    def headline(self, problem: SolveProblem, result: Json) -> str:
-        return "Solved" if result["solvable"] else "No solution"
-
-    def links_of(self, problem: SolveProblem, result: Json, limits: Limits) -> Links:
-        return drawable(self.links, problem.board.n, limits) if result["solvable"] else LIST_LINKS
-
-    def open(self, problem: SolveProblem, summary: Json, chunks: Chunks) -> SolutionList:
-        return SolutionList(EntryShape.of_queens(problem.board.n), int(summary["solvable"]), chunks)
 
 
 def _summary(answer: Answer) -> Json:

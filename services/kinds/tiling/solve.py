@@ -8,10 +8,10 @@ from pydantic import BaseModel, Field
 from services.core.checkpoint import Checkpoint
 from services.core.limits import Limits
 from services.kinds.kind import Estimate, Json, Kind, Output, Plan, Stored
+from services.kinds.stored_result import StoredResult
 from services.kinds.tiling.request import TilingRequest, board_spec, board_title, enforce_sweep_limits
-from services.kinds.wording import counted
+from services.kinds.wording import Wording, counted
 from services.results.codecs import board_block
-from services.results.links import BOARD_LINKS, Links, of_board
 from services.results.tiled_board import TiledBoard
 from services.storage.chunk import Chunks
 from services.tiling.blocks import Bands, Layout
@@ -38,15 +38,27 @@ class TilingSolveResult(BaseModel):
     reason: str | None = Field(description="Why the board is impossible.")
 
 
+def _job_title(problem: Board) -> str:
+    return board_title("Tile", problem)
+
+
+def _headline(problem: Board, result: Json) -> str:
+    return counted(result["tiles"], "tile") if result["solvable"] else "No tiling"
+
+
+def _open(problem: Board, summary: Json, chunks: Chunks) -> TiledBoard | None:
+    """An impossible board has nothing to read."""
+    return TiledBoard(_layout_from(summary["layout"]), chunks, problem) if "layout" in summary else None
+
+
 class TilingSolve(Kind[TilingSolveRequest, Board]):
     name = "tiling.solve"
-    title = "Tile a board"
     request_type = TilingSolveRequest
     problem_type = Board
     result_type = TilingSolveResult
-    reader_type = TiledBoard
-    links = BOARD_LINKS | {"tiles": "tiles"}
     examples = ({"size": 8, "missing": [0, 1]},)
+    wording = Wording("Tile a board", _job_title, _headline)
+    stored = StoredResult(["board", "tiles"], _open)
 
     def problem(self, request: TilingSolveRequest, limits: Limits) -> Board:
         board = request.board()
@@ -57,9 +69,6 @@ class TilingSolve(Kind[TilingSolveRequest, Board]):
 
     def spec(self, problem: Board, base: int) -> Json:
         return board_spec(problem, base)
-
-    def job_title(self, problem: Board) -> str:
-        return board_title("Tile", problem)
 
     def estimate(self, problem: Board) -> Estimate:
         method, squares = method_for(problem), problem.rows * problem.cols
@@ -90,16 +99,6 @@ class TilingSolve(Kind[TilingSolveRequest, Board]):
         why_not = reason(problem, Obstacle(**summary["obstacle"]), base) if "obstacle" in summary else None
         tiles = 0 if why_not else problem.squares_to_cover // 3
         return {"solvable": not why_not, "tiles": tiles, "method": summary["method"], "reason": why_not}
-
-    def headline(self, problem: Board, result: Json) -> str:
-        return counted(result["tiles"], "tile") if result["solvable"] else "No tiling"
-
-    def links_of(self, problem: Board, result: Json, limits: Limits) -> Links:
-        return of_board(self.links, problem.rows, problem.cols, limits) if result["solvable"] else {}
-
-    def open(self, problem: Board, summary: Json, chunks: Chunks) -> TiledBoard | None:
-        """An impossible board has nothing to read."""
-        return TiledBoard(_layout_from(summary["layout"]), chunks, problem) if "layout" in summary else None
 
 
 def _layout_fields(layout: Layout) -> Json:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
+from services.queens.board import Board
 from services.queens.occupancy.tally import Cells
 from services.queens.showing.pictures import INK, PAPER, PNG_PIXELS, SVG_PIXELS
 
@@ -15,6 +16,12 @@ DARK_FROM = 0.55  # along the ramp: where a label changes from ink to paper
 LARGEST_COUNT_SHOWN = 9999  # with a longer one on the board, all labels are percentages
 LABEL_HEIGHT = 0.3  # in squares
 CAPTION_HEIGHT = 0.06  # as a share of the board's side
+
+
+class Occupancy(NamedTuple):
+    board: Board
+    cells: Cells
+    """The number of solutions that have a queen on each square."""
 
 
 class Patch(NamedTuple):

@@ -32,7 +32,7 @@ def test_optimal_is_true_only_with_a_proof(fields, expected, headline, monkeypat
     result = solve_in_memory(KIND, fields).result
     KIND.result_type.model_validate(result)
     assert (result["queens"], result["optimal"], result["upper_bound"], result["method"]) == expected
-    assert KIND.headline(problem(**fields), result) == headline
+    assert KIND.wording.headline(problem(**fields), result) == headline
 
 
 def test_positions_are_sorted_and_in_the_base():
