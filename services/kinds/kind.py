@@ -32,6 +32,13 @@ def _storable(text: str) -> str:
 
 Base = Annotated[int, Field(ge=0, le=1, description="The number of the first row and column.")]
 Label = Annotated[str, Field(max_length=200), AfterValidator(_storable)]
+MetadataText = Annotated[str, Field(max_length=500), AfterValidator(_storable)]
+Metadata = Annotated[
+    dict[MetadataText, MetadataText],
+    Field(max_length=16, description="Your own names and values, which replies and events repeat."),
+]
+Priority = Annotated[int, Field(ge=-10, le=10, description="Of your own jobs, the higher run first.")]
+KeepSeconds = Annotated[float, Field(ge=1, le=10**10)]
 WebhookUrl = Annotated[str, Field(max_length=2000, description="A URL to tell when it is done.")]
 Timeout = Annotated[float, Field(gt=0, le=10**9, description="The most running time; time spent queued is free.")]
 Size = Annotated[int, Field(ge=1, le=LARGEST_NUMBER)]
@@ -52,11 +59,12 @@ class JobRequest(Strict):
 
     kind: str
     label: Label | None = None
+    metadata: Metadata | None = None
     base: Base = 0
     timeout_seconds: Timeout | None = None
     reuse: bool = Field(default=True, description="Share a stored result of the same problem.")
-    priority: int = Field(default=0, ge=-10, le=10, description="Of your own jobs, the higher run first.")
-    keep_seconds: float | None = Field(default=None, ge=1, le=10**10, description="Delete it so long after it is done.")
+    priority: Priority = 0
+    keep_seconds: KeepSeconds | None = Field(default=None, description="Delete it so long after it is done.")
     webhook: WebhookUrl | None = None
 
     @property
