@@ -77,6 +77,8 @@ class Estimate(NamedTuple):
     cpu_seconds: float
     solutions: float | None = None
     stored_bytes: float = 0
+    units: int | None = None
+    """How many units of work there are, for a kind that can be cut into parts."""
 
 
 @dataclass(frozen=True)

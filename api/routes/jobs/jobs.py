@@ -56,6 +56,7 @@ class Estimate(BaseModel):
     solutions: int | None = Field(description="Null where it cannot be guessed.")
     cpu_seconds: float
     stored_bytes: int
+    units: int | None = Field(description="Of a count: its units of work. More parts than this leave some empty.")
     within_budget: bool
     max_job_cpu_seconds: float = Field(description="This service's limit on `cpu_seconds`.")
     max_job_bytes: int = Field(description="This service's limit on `stored_bytes`.")

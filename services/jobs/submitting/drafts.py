@@ -48,6 +48,7 @@ def estimate_fields(cost: Estimate, limits: Limits) -> dict[str, Any]:
         "solutions": None if cost.solutions is None else round(cost.solutions),
         "cpu_seconds": float(f"{cost.cpu_seconds:.3g}"),
         "stored_bytes": round(cost.stored_bytes),
+        "units": cost.units,
         "within_budget": cost.cpu_seconds <= limits.max_job_cpu_seconds and cost.stored_bytes <= limits.max_job_bytes,
         "max_job_cpu_seconds": limits.max_job_cpu_seconds,
         "max_job_bytes": limits.max_job_bytes,

@@ -86,9 +86,11 @@ class QueensCount(Kind[CountRequest, CountProblem]):
         """A part has its share of the units, which is none or one where there are more parts than units."""
         method = _method_for(problem)
         counter = methods_for(problem)[method]
-        seconds, solutions, _ = counter.estimate(problem.board)
-        share = len(_units_of_part(problem, method)) / counter.units(problem.board)
-        return Estimate(seconds * share, None if solutions is None else solutions * share)
+        whole = counter.estimate(problem.board)
+        units = len(_units_of_part(problem, method))
+        share = units / counter.units(problem.board)
+        solutions = None if whole.solutions is None else whole.solutions * share
+        return Estimate(whole.cpu_seconds * share, solutions, units=units)
 
     def plan(self, problem: CountProblem, estimate: Estimate) -> Plan:
         method = _method_for(problem)
