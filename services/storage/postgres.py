@@ -21,6 +21,10 @@ IDLE_TIMEOUT = "25P03"
 READ_ONLY = "25006"
 UNTRANSLATABLE_CHARACTER = "22P05"
 
+NO_TIMEOUT = 0
+NEWER_TIMEOUTS = {"idle_session_timeout": 14_0000, "transaction_timeout": 17_0000}
+"""Each has the first version of PostgreSQL that knows it."""
+
 POOL_SECONDS = 3
 CONNECT_SHARE = 0.6  # of the timeout, for each host
 LONGEST_CONNECT_SECONDS = 15  # a busy machine can take several, and a role that gives up as it starts stays down
@@ -88,13 +92,6 @@ def open_engine(settings: Settings, timeout_seconds: float | None) -> Engine:
         pool_timeout=POOL_SECONDS,
         hide_parameters=True,
     )
-    # A worker that freezes inside a transaction must not hold its job's lock for ever.
-    idle_seconds = max(settings.lease_seconds, 5)
-    timeouts = {
-        "idle_in_transaction_session_timeout": idle_seconds,
-        "lock_timeout": idle_seconds + LOCK_SECONDS,
-        "statement_timeout": timeout_seconds,
-    }
 
     @event.listens_for(engine, "do_connect")
     def connect(_dialect: Any, _record: Any, arguments: Any, options: dict[str, Any]) -> ImpatientConnection:
@@ -102,16 +99,33 @@ def open_engine(settings: Settings, timeout_seconds: float | None) -> Engine:
             options.setdefault("target_session_attrs", "read-write")
         connection = ImpatientConnection.connect(*arguments, **options)
         connection.silence_seconds = (timeout_seconds or math.inf) + REPLY_SECONDS
-        with closing(connection.cursor()) as cursor:
-            for name, seconds in timeouts.items():
-                if seconds:
-                    cursor.execute(f"SET {name} = {math.ceil(1000 * seconds)}")
+        connection.execute(_session_setup(settings, timeout_seconds, connection.info.server_version))
         connection.commit()
         return connection
 
     event.listen(engine, "checkout", _replace_if_closed)
     event.listen(engine, "handle_error", _reconnect_if_read_only)
     return engine
+
+
+def _session_setup(settings: Settings, timeout_seconds: float | None, server_version: int) -> bytes:
+    """Return statements that set all that we rely on, since a server, a database or a role may have other defaults."""
+    # A worker that freezes inside a transaction must not hold its job's lock for ever.
+    idle_seconds = max(settings.lease_seconds, 5)
+    values = {
+        "statement_timeout": _milliseconds(timeout_seconds or NO_TIMEOUT),
+        "idle_in_transaction_session_timeout": _milliseconds(idle_seconds),
+        "lock_timeout": _milliseconds(idle_seconds + LOCK_SECONDS),
+        "default_transaction_isolation": "read committed",  # once we hold a lock, we must see its last holder's work
+        "extra_float_digits": 3,  # times are floats, and must be read back exactly
+        "standard_conforming_strings": "on",
+    }
+    values |= {name: NO_TIMEOUT for name, since in NEWER_TIMEOUTS.items() if server_version >= since}
+    return "; ".join(f"SET {name} = '{value}'" for name, value in values.items()).encode()
+
+
+def _milliseconds(seconds: float) -> int:
+    return math.ceil(1000 * seconds)
 
 
 def listen(engine: Engine, on_notice: Callable[[], None]) -> None:
