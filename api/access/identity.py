@@ -1,4 +1,4 @@
-"""Who is asking, and whether they may."""
+"""Finds the owner of a request from its key, and decides whether a request with no key is served."""
 
 import ipaddress
 from urllib.parse import urlsplit
@@ -7,11 +7,14 @@ from flask import g, request
 
 from api.access.cors import is_preflight, require_listed_origin
 from api.framework.state import app_state
-from api.serving.addresses import hosts_named
 from services.core.errors import Forbidden, Unauthorized
+from services.core.settings import Settings
 from services.jobs.keys import KEYLESS_OWNER, any_key_exists, owner_of
+from services.storage.database import Database
 
 HOW_TO_GET_A_KEY = "Send it as `Authorization: Bearer KEY`. `bezzel keys create NAME` makes one."
+PROXY_HEADERS = ("Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP")
+"""A proxy on this machine connects from loopback, on behalf of anyone. These headers give it away."""
 
 
 def is_loopback(host: str) -> bool:
@@ -19,6 +22,11 @@ def is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host.lower() == "localhost"
+
+
+def always_needs_key(settings: Settings, database: Database, on_loopback: bool) -> bool:
+    """Say whether even a request from this machine needs a key."""
+    return not on_loopback or settings.proxies > 0 or any_key_exists(database)
 
 
 def identify_owner() -> None:
@@ -43,15 +51,17 @@ def _owner_by_key() -> str:
 
 def _keyless_owner() -> str:
     state = app_state()
-    if not state.on_loopback or any_key_exists(state.context.database):
+    if always_needs_key(state.context.settings, state.context.database, state.on_loopback):
         raise Unauthorized(f"This service needs a key. {HOW_TO_GET_A_KEY}")
+    if any(header in request.headers for header in PROXY_HEADERS):
+        raise Unauthorized(f"A request that comes through a proxy needs a key. {HOW_TO_GET_A_KEY}")
     _refuse_other_sites()
     return KEYLESS_OWNER
 
 
 def _refuse_other_sites() -> None:
-    """Any page in the user's browser can reach loopback, directly or by pointing its own name at it."""
-    if not all(is_loopback(_host_name(host)) for host in hosts_named()):
+    """Refuse other sites' pages. Any page can reach loopback, directly or by pointing its own name at it."""
+    if not is_loopback(_host_name(request.headers.get("Host", ""))):
         raise Forbidden("With no keys, the service answers only to localhost. Use that name, or create a key.")
     host = request.headers["Host"]
     is_foreign = request.headers.get("Origin") not in (None, f"http://{host}", f"https://{host}")

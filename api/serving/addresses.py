@@ -24,12 +24,6 @@ def behind_proxies(application: WSGIApplication, proxies: int) -> WSGIApplicatio
     return ProxyFix(forgiving, x_for=proxies, x_proto=proxies, x_host=proxies, x_prefix=proxies)
 
 
-def hosts_named() -> set[str]:
-    """The `Host` header as it arrived, and the one that a proxy says the client sent."""
-    as_arrived = request.environ["werkzeug.proxy_fix.orig"]["HTTP_HOST"]
-    return {as_arrived or "", request.headers.get("Host", "")}
-
-
 def _forgiving_a_repeated_prefix(application: WSGIApplication) -> WSGIApplication:
     """Release 1.0's client and many scripts append a link to the service's address, and both hold the prefix."""
 

@@ -23,14 +23,21 @@ def with_new_key(client, name, **options):
         ({"Host": "localhost:8000", "Origin": "http://localhost:3000"}, 403),
         ({"Sec-Fetch-Site": "cross-site"}, 403),
         ({"Authorization": "Bearer guess"}, 401),
+        ({"Forwarded": "for=192.0.2.1"}, 401),
+        ({"Via": "1.1 proxy"}, 401),
+        ({"X-Forwarded-For": "127.0.0.1"}, 401),
+        ({"X-Forwarded-Host": "localhost"}, 401),
+        ({"X-Forwarded-Proto": "https"}, 401),
+        ({"X-Real-IP": "192.0.2.1"}, 401),
     ],
 )
 def test_with_no_keys_only_this_machine_and_our_own_page_are_served(client, headers, status):
     assert client.get("/v1/jobs", headers=headers).status_code == status
 
 
-def test_off_loopback_every_v1_route_needs_a_key(tmp_path):
-    client = open_client(tmp_path, on_loopback=False)
+@pytest.mark.parametrize("exposure", [{"on_loopback": False}, {"proxies": 1}], ids=str)
+def test_off_loopback_or_behind_a_proxy_every_v1_route_needs_a_key(tmp_path, exposure):
+    client = open_client(tmp_path, **exposure)
     routes = [rule for rule in client.application.url_map.iter_rules() if rule.rule.startswith("/v1/")]
     replies = [client.open(rule.rule, method=min(rule.methods - {"HEAD", "OPTIONS"})) for rule in routes]
     assert {(reply.status_code, reply.headers["WWW-Authenticate"]) for reply in replies} == {(401, "Bearer")}

@@ -15,25 +15,38 @@ SIX_QUEENS = [[1, 3, 5, 0, 2, 4], [2, 5, 1, 4, 0, 3], [3, 0, 4, 1, 5, 2], [4, 2,
 
 
 @pytest.fixture(scope="module")
-def behind_nginx(tmp_path_factory):
-    with embedded_service(tmp_path_factory.mktemp("proxied"), proxies=1, **LIGHT) as service:
+def data(tmp_path_factory):
+    """The data folder that all three services share."""
+    return tmp_path_factory.mktemp("prefixed")
+
+
+@pytest.fixture(scope="module")
+def key(data):
+    command = bezzel_command("keys", "create", "lab")
+    return subprocess.check_output(command, env=bezzel_environment(data_dir=data), text=True).strip()
+
+
+@pytest.fixture(scope="module")
+def behind_nginx(data):
+    with embedded_service(data, proxies=1, **LIGHT) as service:
         for nginx in started(Nginx, service.url):
             yield nginx.url
 
 
 @pytest.fixture(scope="module")
-def with_script_name(tmp_path_factory):
-    service = embedded_service(tmp_path_factory.mktemp("named"), **LIGHT)
+def with_script_name(data):
+    service = embedded_service(data, **LIGHT)
     service.environment["SCRIPT_NAME"] = "/bezzel"
     with service:
         yield service.url
 
 
 @pytest.fixture(scope="module")
-def unaware_of_nginx(service):
+def unaware_of_nginx(data):
     """It trusts no proxy, so its paths lack the prefix."""
-    for nginx in started(Nginx, service.url):
-        yield nginx.url
+    with embedded_service(data, **LIGHT) as service:
+        for nginx in started(Nginx, service.url):
+            yield nginx.url
 
 
 @pytest.fixture(params=["behind_nginx", "with_script_name"])
@@ -42,9 +55,17 @@ def url(request):
 
 
 @pytest.fixture
-def http(url):
-    with httpx.Client(base_url=url, trust_env=False, timeout=90) as client:
+def http(url, key):
+    with httpx.Client(base_url=url, headers={"Authorization": f"Bearer {key}"}, trust_env=False, timeout=90) as client:
         yield client
+
+
+def test_a_service_with_no_keys_serves_nothing_through_a_proxy(service):
+    for nginx in started(Nginx, service.url):
+        reply = httpx.get(f"{nginx.url}/v1/webhooks/secret", trust_env=False)
+    assert reply.status_code == 401
+    assert "through a proxy" in reply.json()["detail"]
+    assert service.http.get("/v1/webhooks/secret").status_code == 200
 
 
 def test_paths_lead_on_whether_resolved_or_appended_to_the_address(http):
@@ -63,16 +84,16 @@ def test_the_document_names_the_prefix_and_the_page_gets_its_slash(http, url):
 
 
 @pytest.mark.parametrize("deployment", ["behind_nginx", "with_script_name", "unaware_of_nginx"])
-def test_the_client_reads_pages_and_files(request, deployment, monkeypatch):
+def test_the_client_reads_pages_and_files(request, deployment, key, monkeypatch):
     monkeypatch.setattr("bezzel.client.results.PAGE_NUMBERS", 6)
-    with Client(request.getfixturevalue(deployment), api_key="") as client:
+    with Client(request.getfixturevalue(deployment), api_key=key) as client:
         job = client.run("queens.enumerate", n=6)
         assert list(client.solutions(job)) == client.solutions_array(job).tolist() == SIX_QUEENS
 
 
-def test_the_command_line_saves_a_list(behind_nginx, tmp_path):
+def test_the_command_line_saves_a_list(behind_nginx, key, tmp_path):
     command = bezzel_command("run", "queens.enumerate", "n=6", "-o", "six.csv")
-    subprocess.run(command, env=bezzel_environment(url=behind_nginx), cwd=tmp_path, check=True)
+    subprocess.run(command, env=bezzel_environment(url=behind_nginx, api_key=key), cwd=tmp_path, check=True)
     assert (tmp_path / "six.csv").read_text().splitlines()[-1].endswith("4,2,0,5,3,1")
 
 
