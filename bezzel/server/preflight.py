@@ -2,7 +2,6 @@
 
 import errno
 import socket
-import sqlite3
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -14,10 +13,11 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from services.core.errors import Refusal, Unavailable
 from services.core.logs import configure_logs, without_passwords
+from services.core.private_files import make_folder_private
 from services.core.settings import Settings
 from services.storage.database import Database, DiskFull
 from services.storage.schema import WrongSchema
-from services.storage.sqlite import OLDEST_VERSION
+from services.storage.sqlite import OLDEST_VERSION, driver
 
 
 class CannotStart(Exception):
@@ -36,13 +36,15 @@ def read_settings(**flags: Any) -> Settings:
     if settings.sql_url.startswith("sqlite") or not settings.broker_url:
         _require_recent_sqlite()
     if not (settings.database_url and settings.broker_url):
+        make_folder_private(settings.data_dir)
         require_writable(settings.data_dir, "data folder", "Choose another with --data-dir or BEZZEL_DATA_DIR.")
     return settings
 
 
 def _require_recent_sqlite() -> None:
-    if sqlite3.sqlite_version_info < OLDEST_VERSION:
-        found, needed = (".".join(map(str, version)) for version in (sqlite3.sqlite_version_info, OLDEST_VERSION))
+    if driver.sqlite_version_info < OLDEST_VERSION:
+        found = ".".join(map(str, driver.sqlite_version_info))
+        needed = ".".join(map(str, OLDEST_VERSION))
         cure = "Use a newer Python build, or PostgreSQL and Redis."
         raise CannotStart(f"This Python has SQLite {found}, and Bezzel needs {needed} or later. {cure}")
 

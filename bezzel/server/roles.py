@@ -2,21 +2,20 @@
 
 import os
 import socket
-import sqlite3
 from functools import partial
 
-from api.access.identity import is_loopback
+from api.access.identity import always_needs_key, is_loopback
 from api.serving.server import Server
+from bezzel.server.broker_check import try_broker
 from bezzel.server.kernels import warm_kernels
-from bezzel.server.preflight import CannotStart, listen, opened_database, require_writable
+from bezzel.server.preflight import listen, opened_database, require_writable
 from bezzel.server.supervisor import Role, supervise
+from services.core.private_files import close_to_others, make_folder_private
 from services.core.settings import Settings
-from services.jobs.broker import embedded
-from services.jobs.broker.celery_app import broker_file
 from services.jobs.job import Queue
-from services.jobs.keys import any_key_exists
 from services.jobs.scheduling.claim import Slot
 from services.kernels.cache import cache_folder
+from services.results.exports.spool import Spool
 from services.storage.schema import migrate, require_current_schema
 from worker.app import run_pool
 from worker.heartbeat import run_heartbeat
@@ -25,21 +24,42 @@ EXAMPLE = """curl '{url}/v1/jobs?wait=10'{key} -d '{{"kind": "queens.count", "n"
 
 
 def run_api(settings: Settings, host: str, port: int, with_worker: bool = False) -> None:
-    """With a worker it is the whole service, which migrates its own database."""
+    """Run the API until it is stopped. With a worker it is the whole service, which migrates its own database."""
     with listen(host, port) as listener:
         with opened_database(settings) as database:
             (migrate if with_worker else require_current_schema)(database)
-            needs_key = any_key_exists(database) or not is_loopback(listener.getsockname()[0])
+            needs_key = always_needs_key(settings, database, is_loopback(listener.getsockname()[0]))
+        _make_spool_private(settings)
+        _prepare(settings, with_worker)
         roles: dict[str, Role] = {"api": lambda: Server(settings, listener).run()}
         if with_worker:
-            roles |= {name: partial(_away_from, listener, role) for name, role in _worker_roles(settings).items()}
-        _run(settings, roles, _greeting(listener, needs_key))
+            for name, role in _worker_roles(settings).items():
+                roles[name] = partial(_run_without_listener, listener, role)
+        supervise(roles, on_start=lambda: print(_greeting(listener, needs_key), flush=True))
 
 
 def run_worker(settings: Settings) -> None:
     with opened_database(settings) as database:
         require_current_schema(database)
-    _run(settings, _worker_roles(settings), f"Worker {_worker_name()} is ready, with slots: {settings.concurrency}.")
+    _prepare(settings, with_worker=True)
+    greeting = f"Worker {_worker_name()} is ready, with slots: {settings.concurrency}."
+    supervise(_worker_roles(settings), on_start=lambda: print(greeting, flush=True))
+
+
+def _make_spool_private(settings: Settings) -> None:
+    """Hide the spool, in which the API of a cluster too keeps copies of results."""
+    spool = Spool.of(settings).folder
+    make_folder_private(spool.parent)
+    make_folder_private(spool)
+    close_to_others(spool)
+
+
+def _prepare(settings: Settings, with_worker: bool) -> None:
+    """Try the broker and load the kernels."""
+    try_broker(settings, will_consume=with_worker)
+    require_writable(cache_folder(), "cache folder", "Choose another with BEZZEL_CACHE_DIR.")
+    if settings.warm_up:
+        warm_kernels()
 
 
 def _worker_name() -> str:
@@ -47,29 +67,14 @@ def _worker_name() -> str:
 
 
 def _worker_roles(settings: Settings) -> dict[str, Role]:
-    pools: dict[str, Role] = {queue: partial(run_pool, settings, Slot(_worker_name(), queue)) for queue in Queue}
-    return pools | {"beat": partial(run_heartbeat, settings, _worker_name())}
+    name = _worker_name()
+    pools: dict[str, Role] = {queue: partial(run_pool, settings, Slot(name, queue)) for queue in Queue}
+    return pools | {"beat": partial(run_heartbeat, settings, name)}
 
 
-def _away_from(listener: socket.socket, role: Role) -> None:
+def _run_without_listener(listener: socket.socket, role: Role) -> None:
     listener.close()  # or a worker that is slow to stop would keep the port
     role()
-
-
-def _run(settings: Settings, roles: dict[str, Role], greeting: str) -> None:
-    if not settings.broker_url:
-        _prepare_broker_file(settings)
-    require_writable(cache_folder(), "cache folder", "Choose another with BEZZEL_CACHE_DIR.")
-    if settings.warm_up:
-        warm_kernels()
-    supervise(roles, on_start=lambda: print(greeting, flush=True))
-
-
-def _prepare_broker_file(settings: Settings) -> None:
-    try:
-        embedded.connect(broker_file(settings)).close()
-    except sqlite3.DatabaseError as error:
-        raise CannotStart(f"Cannot use {broker_file(settings)}: {error}. It holds no jobs, so delete it.") from None
 
 
 def _greeting(listener: socket.socket, needs_key: bool) -> str:

@@ -10,6 +10,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from services.core.cores import usable_cores
 from services.core.limits import Limits
 from services.core.origins import read_origins
+from services.core.redis_url import split_redis_url
 
 
 class Settings(BaseSettings, Limits):
@@ -48,9 +49,9 @@ class Settings(BaseSettings, Limits):
 
     @field_validator("broker_url")
     @classmethod
-    def _redis(cls, url: str | None) -> str | None:
-        if url is not None and not url.startswith(("redis://", "rediss://")):
-            raise ValueError("it must start with redis:// or rediss://")
+    def _is_redis(cls, url: str | None) -> str | None:
+        if url is not None:
+            split_redis_url(url)
         return url
 
     @field_validator("cors_origins", mode="before")

@@ -7,9 +7,11 @@ import time
 from collections.abc import Sequence
 from functools import lru_cache
 
-from sqlalchemy import bindparam, delete, insert, select, update
+from sqlalchemy import bindparam, delete, func, insert, select, update
 
 from services.core.errors import InvalidRequest, NotFound
+from services.jobs.context import Context
+from services.jobs.control import cancel_jobs
 from services.jobs.notifying.webhooks.signing import new_secret
 from services.storage.database import AnyRow, Database, Now
 from services.storage.tables import api_keys, batches, feeds, idempotency_keys, jobs
@@ -21,6 +23,7 @@ NAME = re.compile(r"[\w.@-]{1,64}")
 
 OWNER = select(api_keys.c.name).where(api_keys.c.digest == bindparam("digest"), api_keys.c.revoked_at.is_(None))
 ANY_KEY = select(api_keys.c.name).limit(1)
+UNFINISHED_JOBS = select(func.count()).where(jobs.c.owner == bindparam("name"), jobs.c.finished_at.is_(None))
 
 
 def create_key(database: Database, name: str, adopt: bool = False) -> str:
@@ -48,6 +51,15 @@ def revoke_key(database: Database, name: str) -> None:
         # Whoever held the key could read the secret.
         connection.execute(update(feeds).where(feeds.c.owner == name).values(webhook_secret=new_secret()))
     time.sleep(REMEMBERED_SECONDS)
+
+
+def count_unfinished_jobs(database: Database, name: str) -> int:
+    with database.reading() as connection:
+        return connection.execute(UNFINISHED_JOBS, {"name": name}).scalar_one()
+
+
+def cancel_unfinished_jobs(context: Context, name: str) -> None:
+    cancel_jobs(context, (jobs.c.owner == name) & jobs.c.finished_at.is_(None))
 
 
 def list_keys(database: Database) -> Sequence[AnyRow]:

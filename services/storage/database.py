@@ -1,8 +1,7 @@
 """Connections and transactions that behave alike on SQLite and PostgreSQL."""
 
-import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,7 +15,8 @@ from services.core.wakeups import Listener, wake_listeners
 from services.storage import postgres, sqlite
 from services.storage.disk import Disk
 
-DISK_IS_FULL = "The database's disk is full. Delete jobs, or give it more room."
+DISK_IS_FULL = "The database's disk is full, or failing. Delete jobs, or give it more room."
+NOT_ANSWERING = "The database is not answering. Try again shortly."
 WILL_NOTIFY = "will_notify"
 
 AnyRow = Row[*tuple[Any, ...]]
@@ -59,14 +59,12 @@ class Database:
         """A statement that PostgreSQL has not answered in `timeout_seconds` raises Unavailable."""
         self.is_sqlite = settings.sql_url.startswith("sqlite")
         self._disk: Disk | None = None
-        self._writer: AbstractContextManager[Any] = nullcontext()
         if self.is_sqlite:
             file = Path(settings.sql_url.removeprefix("sqlite:///"))  # not parsed, as a name may hold ? or %
             self.engine = sqlite.open_engine(file)
             self._disk = Disk(file)
             self._listeners = file.with_name(f"{file.name}-listeners")
-            # SQLite has one writer, and makes the others sleep and retry. Our own threads can queue instead.
-            self._writer = threading.Lock()
+            self._write_lock = sqlite.WriteLock(file, sqlite.BUSY_SECONDS)
         else:
             self.engine = postgres.open_engine(settings, timeout_seconds)
 
@@ -85,7 +83,7 @@ class Database:
     @contextmanager
     def writing(self, may_use_reserve: bool = False) -> Iterator[Connection]:
         """One transaction. On SQLite it takes the write lock first, or a read and then a write could lose updates."""
-        with self._writer, self.reading() as connection:
+        with self._only_writer(), self.reading() as connection:
             connection.exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN")
             disk = None if may_use_reserve else self._disk
             size_before = sqlite.size(connection) if disk else 0
@@ -94,6 +92,18 @@ class Database:
             if disk and not disk.has_room(size_before, sqlite.size(connection)):
                 raise DiskFull(DISK_IS_FULL)
             self._commit(connection)
+
+    @contextmanager
+    def _only_writer(self) -> Iterator[None]:
+        """Keep other writers out of SQLite. PostgreSQL needs no such lock."""
+        if not self.is_sqlite:
+            yield
+            return
+        try:
+            with self._write_lock.held():
+                yield
+        except sqlite.driver.OperationalError as error:
+            raise Unavailable(NOT_ANSWERING) from error
 
     def _commit(self, connection: Connection) -> None:
         will_notify = connection.info[WILL_NOTIFY]
@@ -128,12 +138,14 @@ class Database:
         if not self._disk:
             return False
         with self.reading() as connection:
-            if not sqlite.unused_pages(connection):
-                if self._disk.file_size() > sqlite.size(connection):
-                    sqlite.copy_log(connection)
-                return False
-        self.freeing(sqlite.drop_unused_pages)
-        return True
+            has_unused_pages = sqlite.unused_pages(connection) > 0
+            has_dropped_pages = self._disk.file_size() > sqlite.size(connection)
+        if has_unused_pages:
+            self.freeing(sqlite.drop_unused_pages)
+        elif has_dropped_pages:
+            with self._only_writer(), self.reading() as connection:
+                sqlite.checkpoint(connection)
+        return has_unused_pages
 
     def keep_reserve(self) -> None:
         """Sets room aside for deleting jobs from SQLite on a full disk."""
@@ -152,7 +164,7 @@ class Database:
     def _raise_as_refusal(self, error: exc.DBAPIError) -> None:
         """Returns only if the fault is ours, and not the database's or the request's."""
         sqlstate = getattr(error.orig, "sqlstate", None)
-        if sqlstate == postgres.DISK_FULL or getattr(error.orig, "sqlite_errorcode", None) in sqlite.NO_ROOM:
+        if sqlstate == postgres.DISK_FULL or sqlite.is_out_of_room(error.orig):
             self._use_reserve()
             raise DiskFull(DISK_IS_FULL) from error
         if sqlstate == postgres.READ_ONLY:
@@ -160,10 +172,11 @@ class Database:
         if sqlstate == postgres.UNTRANSLATABLE_CHARACTER:
             raise InvalidRequest("The database's encoding lacks a character of this request. Leave it out.") from error
         if isinstance(error, exc.OperationalError) or error.connection_invalidated or sqlstate == postgres.IDLE_TIMEOUT:
-            raise Unavailable("The database is not answering. Try again shortly.") from error
+            raise Unavailable(NOT_ANSWERING) from error
 
     def _use_reserve(self) -> None:
         if self._disk:
             self._disk.release_reserve()
-            with suppress(exc.DBAPIError, exc.TimeoutError), self.engine.connect() as connection:
-                sqlite.copy_log(connection, wait=True)
+            failures = (exc.DBAPIError, exc.TimeoutError, Unavailable)
+            with suppress(*failures), self._only_writer(), self.engine.connect() as connection:
+                sqlite.checkpoint(connection, wait_for_readers=True)

@@ -11,7 +11,7 @@ import typer
 
 if TYPE_CHECKING:
     from services.core.settings import Settings
-    from services.storage.database import Database
+    from services.jobs.context import Context
 
 PANEL = "Run the service"
 
@@ -19,7 +19,7 @@ app = typer.Typer()
 keys = typer.Typer(no_args_is_help=True, help="Create, list and revoke API keys.")
 app.add_typer(keys, name="keys", rich_help_panel=PANEL)
 
-Host = Annotated[str, typer.Option(help="The address to listen on. Any but loopback needs keys.")]
+Host = Annotated[str, typer.Option(help="The address to listen on. On any but loopback, clients need keys.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")]
 DataDir = Annotated[Path | None, typer.Option(help="Where jobs are kept.", show_default="your user data folder")]
 Concurrency = Annotated[int | None, typer.Option(min=1, help="Shards to run at once.", show_default="one a core")]
@@ -37,14 +37,16 @@ def _settings(**flags: Any) -> Iterator["Settings"]:
 
 
 @contextmanager
-def _migrated_database(data_dir: Path | None) -> Iterator["Database"]:
-    """The embedded database is ours to migrate. A cluster's is migrated only on request."""
+def _migrated_context(data_dir: Path | None) -> Iterator["Context"]:
+    """Open the database. The one in the data folder is migrated first, but a cluster's only on request."""
     from bezzel.server.preflight import opened_database
+    from services.jobs.broker.publisher import Publisher
+    from services.jobs.context import Context
     from services.storage import schema
 
     with _settings(data_dir=data_dir) as settings, opened_database(settings) as database:
         (schema.require_current_schema if settings.database_url else schema.migrate)(database)
-        yield database
+        yield Context(settings, database, Publisher(settings))
 
 
 @app.command(rich_help_panel=PANEL)
@@ -96,8 +98,8 @@ def create_key(
     """Print a new key. It cannot be shown again, and from now on every request needs a key."""
     from services.jobs import keys
 
-    with _migrated_database(data_dir) as database:
-        print(keys.create_key(database, name, adopt))
+    with _migrated_context(data_dir) as context:
+        print(keys.create_key(context.database, name, adopt))
 
 
 @keys.command("list")
@@ -105,17 +107,31 @@ def list_keys(data_dir: DataDir = None) -> None:
     """List the keys' names."""
     from services.jobs import keys
 
-    with _migrated_database(data_dir) as database:
-        for key in keys.list_keys(database):
+    with _migrated_context(data_dir) as context:
+        for key in keys.list_keys(context.database):
             created = datetime.fromtimestamp(key.created_at, UTC)
             print(f"{key.name}\tcreated {created:%Y-%m-%d}\t{'revoked' if key.revoked_at else 'active'}")
 
 
 @keys.command("revoke")
-def revoke_key(name: str, data_dir: DataDir = None) -> None:
+def revoke_key(
+    name: str,
+    cancel: Annotated[bool, typer.Option("--cancel", help="Also cancel its unfinished jobs.")] = False,
+    data_dir: DataDir = None,
+) -> None:
     """Stop a key from working. Its jobs stay, for a new key of the same name."""
     from services.jobs import keys
 
-    with _migrated_database(data_dir) as database:
-        keys.revoke_key(database, name)
-    print(f"Revoked {name}.", file=sys.stderr)
+    with _migrated_context(data_dir) as context:
+        keys.revoke_key(context.database, name)
+        print(f"Revoked {name}.", file=sys.stderr)
+        unfinished = keys.count_unfinished_jobs(context.database, name)
+        if not unfinished:
+            return
+        jobs = "1 unfinished job" if unfinished == 1 else f"{unfinished:,} unfinished jobs"
+        if cancel:
+            keys.cancel_unfinished_jobs(context, name)
+            print(f"Cancelled its {jobs}.", file=sys.stderr)
+        else:
+            cure = f"To cancel its jobs, run `bezzel keys revoke {name} --cancel`."
+            print(f"It has {jobs}, which will keep running. {cure}", file=sys.stderr)

@@ -7,6 +7,7 @@ from typing import Any
 from celery import Celery
 from kombu.transport import TRANSPORT_ALIASES
 
+from services.core.redis_url import split_redis_url
 from services.core.settings import Settings
 from services.jobs.broker.embedded import Transport
 
@@ -22,6 +23,7 @@ COMMON = {
     "broker_connection_max_retries": None,
     "broker_connection_retry_on_startup": True,
     "broker_channel_error_retry": True,
+    "worker_enable_remote_control": False,  # we never use it, and it needs the right to Redis's channels
     "worker_hijack_root_logger": False,
     "worker_redirect_stdouts": False,
 }
@@ -34,14 +36,15 @@ REDIS = {
     "worker_prefetch_multiplier": 0,
     "worker_disable_prefetch": True,
     "worker_enable_prefetch_count_reduction": False,
-    "worker_enable_remote_control": True,
-    # Without these, a call to a frozen Redis blocks for half a minute.
-    "broker_transport_options": {
-        "socket_timeout": 2,
-        "socket_connect_timeout": 2,
-        "socket_keepalive": True,
-        "max_retries": 0,
-    },
+}
+REDIS_TRANSPORT = {
+    # Without these, a call to a frozen Redis blocks for half a minute. The URL may give others.
+    "socket_timeout": 2,
+    "socket_connect_timeout": 2,
+    "socket_keepalive": True,
+    "max_retries": 0,
+    # A lost message does no harm, and keeping a copy of each would need more of Redis's keys, and its scripts.
+    "ack_emulation": False,
 }
 
 EMBEDDED = {
@@ -50,7 +53,6 @@ EMBEDDED = {
     # Together these take a message only when a slot is free.
     "task_acks_late": True,
     "worker_prefetch_multiplier": 1,
-    "worker_enable_remote_control": False,
     "broker_url": "embedded://localhost",
 }
 
@@ -65,8 +67,9 @@ def celery_app(settings: Settings) -> "Celery[Any]":
     app: Celery[Any] = Celery("bezzel", set_as_current=False, fixups=[])
     app.conf.update(COMMON)
     if settings.broker_url:
-        app.conf.update(REDIS, broker_url=settings.broker_url)
-        if settings.broker_url.startswith("rediss://"):
+        url, options = split_redis_url(settings.broker_url)
+        app.conf.update(REDIS, broker_url=url, broker_transport_options=REDIS_TRANSPORT | options)
+        if url.startswith("rediss://"):
             app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED}  # kombu would check no certificate
     else:
         app.conf.update(EMBEDDED, broker_transport_options={"path": broker_file(settings), "max_retries": 0})

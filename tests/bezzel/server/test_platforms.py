@@ -20,7 +20,8 @@ def bezzel_after(statements):
 
 
 def test_an_old_sqlite_is_refused_in_one_line(tmp_path):
-    command = [*bezzel_after("import sqlite3; sqlite3.sqlite_version_info = (3, 34, 1)"), "serve", "--port", "0"]
+    old = "from services.storage.sqlite import driver; driver.sqlite_version_info = (3, 34, 1)"
+    command = [*bezzel_after(old), "serve", "--port", "0"]
     options = {"env": bezzel_environment(data_dir=tmp_path), "capture_output": True, "text": True, "timeout": 60}
     outcome = subprocess.run(command, **options)
     (line,) = outcome.stderr.splitlines()

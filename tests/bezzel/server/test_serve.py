@@ -13,8 +13,9 @@ from pathlib import Path
 
 import pytest
 
+from services.jobs.keys import create_key
 from tests.published import FIRST_SOLUTION, SOLUTIONS
-from tests.support.processes import bezzel_command, bezzel_environment, embedded_service, is_running
+from tests.support.processes import Role, bezzel_command, bezzel_environment, embedded_service, is_running
 from tests.support.waiting import until
 
 SMALL = {"kind": "queens.count", "n": 8, "reuse": False}
@@ -122,6 +123,53 @@ def test_a_key_is_created_used_and_revoked_and_never_logged(tmp_path):
         "traced"
     ]
     assert key not in service.log
+
+
+def test_revoking_a_key_reports_its_unfinished_jobs_and_can_cancel_them(client, tmp_path):
+    def revoke(*options):
+        revoking = Role("keys", "revoke", "lab", *options, data_dir=tmp_path).launch()
+        assert revoking.process.wait(60) == 0
+        return revoking.log
+
+    def states():
+        return client.sql("SELECT owner, state FROM jobs ORDER BY number")
+
+    lab, other = ({"Authorization": f"Bearer {create_key(client.context.database, name)}"} for name in ("lab", "other"))
+    client.submit(SMALL, headers=lab)
+    client.work()
+    client.submit_batch([SMALL, SMALL], headers=lab)
+    client.submit(SMALL, headers=other)
+    assert re.search("2 unfinished jobs.*bezzel keys revoke lab --cancel", revoke())
+    assert states() == [("lab", "succeeded"), ("lab", "queued"), ("lab", "queued"), ("other", "queued")]
+    assert "Cancelled its 2 unfinished jobs" in revoke("--cancel")
+    assert states() == [("lab", "succeeded"), ("lab", "cancelled"), ("lab", "cancelled"), ("other", "queued")]
+    assert ("batch.done",) in client.sql("SELECT type FROM events WHERE owner = 'lab'")
+    assert revoke() == "Revoked lab.\n"
+
+
+def test_the_data_is_private_even_if_an_earlier_release_left_it_open(tmp_path):
+    def open_to_others():
+        """What is in a private folder is out of reach, whatever its own mode."""
+        return [path.name for path in (data, *data.glob("*.sqlite"), *data.glob("*-wal")) if path.stat().st_mode & 0o77]
+
+    data = tmp_path / "data"
+    with embedded_service(data, warm_up=False) as service:
+        service.solve(SMALL)
+        assert open_to_others() == []
+    for path in (data, *data.iterdir()):  # it was killed, so the logs are still there
+        path.chmod(0o755)
+    assert {"data", "bezzel.sqlite", "bezzel.sqlite-wal", "broker.sqlite"} <= set(open_to_others())
+    with service:
+        assert open_to_others() == []
+        assert (data / "spool").stat().st_mode & 0o77 == 0
+
+
+def test_a_folder_that_holds_other_files_keeps_its_mode_but_the_database_is_private(tmp_path):
+    (tmp_path / "notes.txt").touch()
+    tmp_path.chmod(0o755)
+    migrating = Role("migrate", data_dir=tmp_path).launch()
+    assert migrating.process.wait(60) == 0
+    assert [path.stat().st_mode & 0o777 for path in (tmp_path, tmp_path / "bezzel.sqlite")] == [0o755, 0o600]
 
 
 def test_long_polls_are_held_until_the_job_is_done_and_block_nothing(service):
