@@ -9,7 +9,8 @@ from queue import Empty, SimpleQueue
 from services.core.errors import Unavailable
 from services.core.logs import log
 from services.jobs.context import Context
-from services.jobs.notifying.webhooks.attempts import Attempt, Outcome, begin_attempts, find_due, record_outcome
+from services.jobs.notifying.webhooks import attempts
+from services.jobs.notifying.webhooks.attempts import Attempt, Outcome
 from services.jobs.notifying.webhooks.posting import post
 
 POLL_SECONDS = 0.25
@@ -38,29 +39,42 @@ class WebhookSender:
                 time.sleep(PAUSE_AFTER_FAULT_SECONDS)
 
     def step(self) -> None:
-        """Begins what is due, then records what ends within a moment. An outcome that is lost only causes a repeat."""
-        while (chosen := self._choose()) and (attempts := begin_attempts(self.context.database, chosen)):
-            for attempt in attempts:
-                threading.Thread(target=self._send, args=[attempt], name="webhook", daemon=True).start()
-                self.under_way.append(attempt)
+        """Begin what is due, then record what ends within a moment. An outcome that is lost only causes a repeat."""
+        self._begin_due_attempts()
         with suppress(Empty):
             self._record(self._outcomes.get(timeout=POLL_SECONDS))
-            while True:
+            for _ in range(min(self._outcomes.qsize(), MOST_TO_AN_ORIGIN)):
                 self._record(self._outcomes.get_nowait())
 
-    def _choose(self) -> list[str]:
-        """The ids of due deliveries whose receivers have room."""
-        by_url = Counter(attempt.url for attempt in self.under_way)
-        by_origin = Counter(attempt.origin for attempt in self.under_way)
+    def _begin_due_attempts(self) -> None:
+        """Give each key one turn, starting with the key that has the fewest attempts open."""
+        database = self.context.database
+        open_counts = Counter(attempt.owner for attempt in self.under_way)
+        for owner in sorted(attempts.owners_with_due_deliveries(database), key=open_counts.__getitem__):
+            if chosen := self._choose(owner):
+                for attempt in attempts.begin_attempts(database, owner, chosen):
+                    threading.Thread(target=self._send, args=[attempt], name="webhook", daemon=True).start()
+                    self.under_way.append(attempt)
+
+    def _choose(self, owner: str) -> list[str]:
+        """Return the ids of the key's due deliveries for which there is room. Each key's limits are its own."""
+        own = [attempt for attempt in self.under_way if attempt.owner == owner]
+        by_url = Counter(attempt.url for attempt in own)
+        by_origin = Counter(attempt.origin for attempt in own)
         full_urls = [url for url, count in by_url.items() if count >= MOST_TO_A_URL]
         full_origins = [origin for origin, count in by_origin.items() if count >= MOST_TO_AN_ORIGIN]
         chosen = []
-        for due in find_due(self.context.database, full_urls, full_origins, MOST_AT_ONCE - len(self.under_way)):
+        for due in attempts.find_due(self.context.database, owner, full_urls, full_origins, self._room_for(len(own))):
             if by_url[due.url] < MOST_TO_A_URL and by_origin[due.origin] < MOST_TO_AN_ORIGIN:
                 by_url[due.url] += 1
                 by_origin[due.origin] += 1
                 chosen.append(due.id)
         return chosen
+
+    def _room_for(self, open_count: int) -> int:
+        """Count the attempts that a key may add. It leaves as many places free as it holds, but may always have one."""
+        free = MOST_AT_ONCE - len(self.under_way)
+        return max((free - open_count) // 2, 0 if open_count else 1)
 
     def _send(self, attempt: Attempt) -> None:
         self._outcomes.put(post(attempt, self.context.settings))
@@ -68,4 +82,4 @@ class WebhookSender:
     def _record(self, outcome: Outcome) -> None:
         self.under_way.remove(outcome.attempt)
         with self.context.database.writing() as connection:
-            record_outcome(connection, outcome)
+            attempts.record_outcome(connection, outcome)

@@ -120,7 +120,8 @@ def _for_query_string(schema: Json, definitions: Json) -> Json:
     if "items" in schema:
         own["items"] = _for_query_string(schema["items"], definitions)
     if "anyOf" in schema:
-        return _for_query_string(schema["anyOf"][0], definitions) | own
+        branches = [_for_query_string(each, definitions) for each in schema["anyOf"] if each.get("type") != "null"]
+        return (branches[0] if len(branches) == 1 else {"anyOf": branches}) | own
     if "$ref" in schema:
         return _for_query_string(definitions[schema["$ref"].rpartition("/")[2]], definitions) | own
     return own

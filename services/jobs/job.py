@@ -5,11 +5,11 @@ import time
 from dataclasses import dataclass, fields
 from enum import StrEnum
 
-from sqlalchemy import Connection, bindparam, exists, select, update
+from sqlalchemy import Connection, bindparam, select, update
 
 from services.kinds.kind import Json, Plan
 from services.storage.database import AnyRow, Now
-from services.storage.tables import batches, jobs
+from services.storage.tables import jobs
 
 PACE_MEMORY = 50  # shards
 LEAVE_FOR_NEWER_WORKER_SECONDS = 5
@@ -40,8 +40,6 @@ class Queue(StrEnum):
 
 
 IS_UNFINISHED = jobs.c.state.in_([State.QUEUED, State.RUNNING])
-HAS_UNFINISHED_JOBS = exists().where(jobs.c.batch_id == batches.c.id, IS_UNFINISHED)
-"""A condition on `batches`."""
 
 
 def new_id() -> str:
@@ -58,6 +56,9 @@ class LockedJob:
     owner: str
     batch_id: str | None
     webhook: str | None
+    label: str | None
+    metadata: dict[str, str] | None
+    base: int
     line: str
     priority: int
     timeout_seconds: float | None

@@ -12,9 +12,9 @@ from sqlalchemy import bindparam, delete, func, insert, select, update
 from services.core.errors import InvalidRequest, NotFound
 from services.jobs.context import Context
 from services.jobs.control import cancel_jobs
-from services.jobs.notifying.webhooks.signing import new_secret
+from services.jobs.notifying.webhooks.keyring import revoke_secrets
 from services.storage.database import AnyRow, Database, Now
-from services.storage.tables import api_keys, batches, feeds, idempotency_keys, jobs
+from services.storage.tables import api_keys, batches, idempotency_keys, jobs
 
 KEYLESS_OWNER = ""
 REMEMBERED_SECONDS = 0.1
@@ -49,7 +49,7 @@ def revoke_key(database: Database, name: str) -> None:
         if not connection.execute(update(api_keys).where(api_keys.c.name == name).values(revoked_at=Now())).rowcount:
             raise NotFound(f"No key is named {name!r}. `bezzel keys list` shows the names.")
         # Whoever held the key could read the secret.
-        connection.execute(update(feeds).where(feeds.c.owner == name).values(webhook_secret=new_secret()))
+        revoke_secrets(connection, name)
     time.sleep(REMEMBERED_SECONDS)
 
 

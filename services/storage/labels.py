@@ -12,13 +12,18 @@ from sqlalchemy.sql.functions import FunctionElement
 
 
 def folded(text: str) -> bytes:
-    """As UTF-8, since folding can give a letter that the database's encoding lacks."""
+    """Fold the letter case of the text. It returns UTF-8, as the database's encoding may lack a folded letter."""
     return unicodedata.normalize("NFC", unicodedata.normalize("NFKD", text).casefold()).encode()
 
 
-def label_contains(text: str, among: FromClause) -> ColumnElement[bool]:
-    """`among` is the table of jobs, or an alias of it."""
-    return _Position(among.c.folded_label, folded(text)) > 0
+def label_columns(label: str | None) -> dict[str, Any]:
+    """Return the values that store the label of a job or a batch."""
+    return {"label": label, "folded_label": None if label is None else folded(label)}
+
+
+def label_contains(table: FromClause, folded_text: bytes | ColumnElement[bytes]) -> ColumnElement[bool]:
+    """Test whether the label of a job or a batch contains the text."""
+    return _Position(table.c.folded_label, folded_text) > 0
 
 
 class _Position(FunctionElement[int]):

@@ -59,6 +59,35 @@ batches = Table(
     _required("owner", Text),
     _required("created_at", Double),
     Column("webhook", Text),
+    Column("label", Text),
+    Column("folded_label", LargeBinary),
+    Column("metadata", NullableJson),
+    _required("priority", Integer, default="0"),  # the default for its jobs
+    Column("keep_seconds", Double),  # the default for its jobs
+    _required("job_count", Integer, default="0"),  # deleted ones included
+    _required("kinds", JSON, default="[]"),
+    Column("smallest_size", BigInteger),
+    Column("largest_size", BigInteger),
+    # The rest are null while it has an unfinished job, and change only under the lock on its owner's feed.
+    Column("finished_at", Double),
+    Column("expires_at", Double),  # when the first of its remaining jobs does
+    Column("succeeded", Integer),
+    Column("failed", Integer),
+    Column("cancelled", Integer),
+    Index("batches_of_owner", "owner", "id"),
+    _partial_index("batches_unfinished", "owner", "id", where="finished_at IS NULL"),
+    _partial_index("batches_by_expiry", "expires_at", where="expires_at IS NOT NULL"),
+)
+
+deleted_jobs = Table(
+    "deleted_jobs",  # only those of batches, in which they keep their places
+    metadata,
+    Column("batch_id", ForeignKey("batches.id", ondelete="CASCADE"), primary_key=True),
+    Column("number", BigInteger, primary_key=True),
+    _required("id", Text),
+    _required("kind", Text),
+    Column("label", Text),
+    sqlite_with_rowid=False,
 )
 
 results = Table(
@@ -117,9 +146,10 @@ jobs = Table(
     _required("audit", Double, default="0"),  # the share of its shards to run twice
     Column("outvoted", NullableJson),  # the workers that its audit has shown to be wrong
     _required("priority", Integer, default="0"),
-    Column("keep_seconds", Double),  # after `finished_at`; null keeps it for good
+    Column("keep_seconds", Double),  # after it is done, or its batch is; null keeps it for good
     Column("folded_label", LargeBinary),  # for a search in any letter case
     Column("webhook", Text),
+    Column("metadata", NullableJson),
     CheckConstraint("state IN ('queued', 'running', 'succeeded', 'failed', 'cancelled')", name="known_state"),
     CheckConstraint("(finished_at IS NULL) = (state IN ('queued', 'running'))", name="finished_when_done"),
     CheckConstraint("(error_code IS NOT NULL) = (state = 'failed')", name="error_when_failed"),
@@ -135,11 +165,12 @@ jobs = Table(
         name="in_line_while_claimable",
     ),
     _partial_index("jobs_in_line", "queue", "owner", "priority", "line", "turn_at", where="turn_at IS NOT NULL"),
-    _partial_index("jobs_by_expiry", text("(finished_at + keep_seconds)"), where="keep_seconds IS NOT NULL"),
-    _partial_index("jobs_unfinished", "owner", "number", where="finished_at IS NULL"),
-    _partial_index("jobs_of_batch", "batch_id", "state", where="batch_id IS NOT NULL"),
+    _partial_index(
+        "jobs_by_expiry", text("(finished_at + keep_seconds)"), where="keep_seconds IS NOT NULL AND batch_id IS NULL"
+    ),
     _partial_index("jobs_in_batch_order", "batch_id", "owner", "number", where="batch_id IS NOT NULL"),
-    Index("jobs_of_owner", "owner", "number"),
+    Index("jobs_of_batch", "batch_id", "state", "owner", "number"),
+    Index("jobs_by_state", "owner", "state", "number", "created_at"),
     Index("jobs_of_result", "result_id"),
     sqlite_autoincrement=True,
 )
@@ -226,6 +257,9 @@ feeds = Table(
     Column("owner", Text, primary_key=True),
     _required("last_event", BigInteger),
     _required("webhook_secret", Text),
+    Column("old_secrets", NullableJson),  # for each secret that was rotated out, the time until which it still signs
+    _required("last_pruned", BigInteger, default="0"),  # the number of the newest event that is gone
+    _required("last_pruned_created_at", Double, default="0"),  # for checking a cursor that points at that event
 )
 
 events = Table(
@@ -237,6 +271,7 @@ events = Table(
     Column("job_id", Text),  # no foreign keys, since an event outlives its job
     Column("batch_id", Text),
     _required("created_at", Double),
+    Column("details", NullableJson),  # the job or the batch as it ended; null in the oldest rows
     Index("events_by_age", "created_at"),
     sqlite_with_rowid=False,
 )
@@ -255,9 +290,11 @@ deliveries = Table(
     _required("attempts", Integer),
     Column("due_at", Double),  # of the next attempt; during one, when it will be taken for lost
     Column("last_error", Text),
+    _required("failures", Integer, default="0"),  # since it was queued or redelivered
+    _required("delay", Double, default="0"),  # how far ahead `due_at` was set
     CheckConstraint("state IN ('pending', 'delivered', 'failed')", name="known_state"),
     CheckConstraint("(due_at IS NOT NULL) = (state = 'pending')", name="due_while_pending"),
-    _partial_index("deliveries_due", "due_at", where="due_at IS NOT NULL"),
+    _partial_index("deliveries_due", "owner", "due_at", where="due_at IS NOT NULL"),
     _partial_index("deliveries_of_job", "job_id", where="job_id IS NOT NULL"),
     _partial_index("deliveries_of_batch", "batch_id", where="batch_id IS NOT NULL"),
     _partial_index("deliveries_to_sweep", "id", where="job_id IS NULL AND batch_id IS NULL AND due_at IS NULL"),

@@ -13,7 +13,7 @@ def rows_of(client, batch):
 
 
 def test_the_files_have_every_kinds_jobs_in_order(client, monkeypatch):
-    monkeypatch.setattr("api.routes.results.batch_results.JOBS_PER_FETCH", 3)
+    monkeypatch.setattr("services.jobs.querying.queries.JOBS_PER_FETCH", 3)
     batch = client.submit_batch([{"kind": name, **kind.examples[0]} for name, kind in KINDS.items()])
     client.work()
     jobs = [client.read(f"/v1/jobs/{job_id}") for job_id in batch["job_ids"]]
@@ -35,7 +35,7 @@ def test_a_label_stays_text_on_one_line(client):
 
 
 def test_a_job_that_is_deleted_during_the_download_keeps_its_line(client, monkeypatch):
-    monkeypatch.setattr("api.routes.results.batch_results.JOBS_PER_FETCH", 1)
+    monkeypatch.setattr("services.jobs.querying.queries.JOBS_PER_FETCH", 1)
     batch = client.submit_batch([COUNT] * 3)
     with client.get(batch["links"]["ndjson"], buffered=False) as reply:
         client.sql(f"DELETE FROM jobs WHERE id = '{batch['job_ids'][2]}'")

@@ -3,6 +3,7 @@ from contextlib import closing
 import pytest
 from sqlalchemy import update
 
+from services.jobs.notifying.webhooks.attempts import LOST_SECONDS
 from services.storage.database import Database
 from services.storage.tables import deliveries
 from tests.faults.scene import SETTINGS
@@ -27,7 +28,7 @@ def test_a_delivery_survives_the_killing_of_its_sender(scene, receiver):
     scene.worker.kill()
     receiver.released.set()
     with closing(Database(scene.settings)) as database, database.writing() as connection:
-        connection.execute(update(deliveries).values(due_at=deliveries.c.due_at - 15))  # to shorten the wait
+        connection.execute(update(deliveries).values(due_at=deliveries.c.due_at - LOST_SECONDS))  # to shorten the wait
     scene.worker.start()
     until(lambda: scene.api.get(job["links"]["self"])["webhook"]["state"] == "delivered")
     first, *_, last = receiver.received

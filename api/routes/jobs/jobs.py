@@ -1,6 +1,7 @@
 """Submit, read, list and control jobs."""
 
-from typing import Annotated, Any, Literal
+from datetime import datetime
+from typing import Any, Literal
 
 from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
@@ -15,17 +16,22 @@ from api.routes.jobs.submission import (
     SUBMIT_HEADERS,
     WAIT_HEADERS,
     AnyJobRequest,
+    PageSize,
     ResumeRequest,
+    UpdateRequest,
     WaitQuery,
     idempotency,
     job_request,
+    requested_changes,
 )
 from api.serving.addresses import public_path
 from services.core.errors import InvalidRequest, WrongState
+from services.core.times import first_written_after, first_written_from
 from services.jobs import control
 from services.jobs.job import State
 from services.jobs.notifying.long_polls import Awaited, Waiter
-from services.jobs.querying import queries
+from services.jobs.notifying.webhooks.deliveries import redeliver
+from services.jobs.querying import listing, queries
 from services.jobs.submitting import drafts
 from services.jobs.submitting.submit import submit_job
 from services.kinds.kind import Json, Label
@@ -33,7 +39,6 @@ from services.kinds.registry import KINDS
 
 routes = Routes("Jobs", shards.routes, pruning.routes)
 
-PageSize = Annotated[int, Field(ge=1, le=1000)]
 EXAMPLE = {"kind": "queens.enumerate", "n": 8}
 
 
@@ -42,14 +47,34 @@ class ReadQuery(WaitQuery, BaseQuery):
 
 
 class ListQuery(BaseQuery):
-    state: State | None = None
+    state: list[State] | State | None = Field(default=None, description="Repeat it for any of several states.")
     kind: str | None = Field(default=None, json_schema_extra={"enum": list(KINDS)})
     batch_id: Label | None = None
     label: Label | None = None
     q: Label | None = Field(default=None, description="Labels that contain this text, in any letter case.")
+    created_after: datetime | None = Field(default=None, description="In UTC, unless it states an offset.")
+    created_before: datetime | None = Field(default=None, description="In UTC, unless it states an offset.")
+    in_batch: bool | None = Field(default=None, description="Only the jobs that are in a batch, or only the others.")
     one_per_batch: bool = Field(default=False, description="Of each batch, only the newest job that matches.")
+    order: Literal["newest", "oldest"] = Field(default="newest", description="Which come first.")
     limit: PageSize = 100
     cursor: int | None = Field(default=None, ge=0, le=LARGEST_INDEX, description="As given in `next`.")
+
+    @property
+    def selection(self) -> listing.JobSelection:
+        states = frozenset(map(State, self.state or State))
+        return listing.JobSelection(states, self.in_batch, self.one_per_batch, oldest_first=self.order == "oldest")
+
+    @property
+    def filters(self) -> Json:
+        filters = self.model_dump(include={"kind", "batch_id", "label"}, exclude_none=True)
+        if self.q:  # an empty search box hides no job
+            filters["q"] = self.q
+        if self.created_after:
+            filters["created_from"] = first_written_after(self.created_after)
+        if self.created_before:
+            filters["created_before"] = first_written_from(self.created_before)
+        return filters
 
 
 class Estimate(BaseModel):
@@ -80,14 +105,16 @@ def list_jobs(query: ListQuery) -> Later:
     """List your jobs, newest first."""
     if query.kind is not None and query.kind not in KINDS:
         raise InvalidRequest(unknown_name(query.kind, KINDS), "/kind")
-    filters = query.model_dump(include={"state", "kind", "batch_id", "label"}, exclude_none=True)
-    if query.q:  # an empty search box hides no job
-        filters["q"] = query.q
     database = context().database
-    page, cursor = queries.newest_jobs(database, owner(), filters, query.cursor, query.limit, query.one_per_batch)
-    following = cursor and next_page(cursor=cursor)
-    cost = Cost(json_bytes=sum(len(job.problem) + len(job.summary_text or "") for job in page))
-    return Later(lambda: {"jobs": [job_reply(job, query.base) for job in page], "next": following}, cost)
+    page = listing.find_job_page(database, owner(), query.selection, query.filters, query.cursor, query.limit)
+
+    def finish() -> Json:
+        return {
+            "jobs": [job_reply(job, query.base) for job in listing.jobs_by_number(database, page.numbers)],
+            "next": next_page(cursor=page.numbers[-1]) if page.has_more else None,
+        }
+
+    return Later(finish, Cost(json_bytes=page.size))
 
 
 @routes.get("/v1/jobs/<job_id>", reply=Job, headers=WAIT_HEADERS, example="wait=30")
@@ -99,6 +126,15 @@ def get_job(job_id: str, query: ReadQuery) -> Json:
         query.hold(Waiter(Awaited.JOB, job_id))
         job = own_job(job_id)
     return job_reply(job, query.base)
+
+
+@routes.patch("/v1/jobs/<job_id>", reply=Job, documented_body=UpdateRequest, example={"priority": 5})
+def update_job(job_id: str, body: Any) -> Json:
+    """Change a job's priority, retention, label or metadata, in any state."""
+    job = own_job(job_id)
+    if changes := requested_changes(body):
+        control.change_job(context(), owner(), job.id, changes)
+    return job_reply(own_job(job_id))
 
 
 @routes.post("/v1/jobs/<job_id>/cancel", reply=Job)
@@ -118,7 +154,14 @@ def resume_job(job_id: str, body: ResumeRequest) -> Json:
     """Continue a failed or cancelled job from its finished shards."""
     if (state := own_job(job_id).state) not in (State.FAILED, State.CANCELLED):
         raise WrongState(f"This job's state is {state}. Only a failed or cancelled job can be resumed.")
-    control.resume_jobs(context(), owner(), control.one_job(job_id), body.timeout_seconds)
+    control.resume_jobs(context(), owner(), control.one_job(job_id), **body.model_dump())
+    return job_reply(own_job(job_id))
+
+
+@routes.post("/v1/jobs/<job_id>/webhook/redeliver", reply=Job)
+def redeliver_job_webhook(job_id: str) -> Json:
+    """Send a job's latest event to its webhook again, under the same `webhook-id`."""
+    redeliver(context().database, owner(), own_job(job_id))
     return job_reply(own_job(job_id))
 
 

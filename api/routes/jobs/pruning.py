@@ -1,6 +1,6 @@
 """Deletes many jobs at once, by age, state or label."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
@@ -15,12 +15,14 @@ routes = Routes("Jobs")
 SECONDS_PER_REQUEST = 2
 IDS_IN_A_DRY_RUN = 20
 
+DoneState = Literal["succeeded", "failed", "cancelled"]
+
 
 class PruneRequest(Strict):
     """A job must be done, and meet every condition that is given."""
 
     older_than_seconds: float | None = Field(default=None, ge=0, le=10**10, description="Done for at least so long.")
-    state: Literal["succeeded", "failed", "cancelled"] | None = None
+    state: DoneState | Annotated[list[DoneState], Field(min_length=1, max_length=100)] | None = None
     label: Label | None = None
     q: Label | None = Field(default=None, min_length=1, description="The label contains this, in any letter case.")
     dry_run: bool = Field(default=False, description="Only count them.")
@@ -35,10 +37,10 @@ class Pruning(BaseModel):
 @routes.post("/v1/prunings", reply=Pruning, example={"older_than_seconds": 86_400, "dry_run": True})
 def prune_jobs(body: PruneRequest) -> Json:
     """Delete jobs that are done, by age, state or label."""
-    filters = body.model_dump(include={"state", "label", "q"}, exclude_none=True)
-    if not filters and body.older_than_seconds is None:
+    if not body.model_dump(exclude={"dry_run"}, exclude_none=True):
         raise InvalidRequest("Give older_than_seconds, state, label or q. An age of 0 takes every job that is done.")
-    which = retention.prunable(owner(), filters, body.older_than_seconds or 0)
+    states = [body.state] if isinstance(body.state, str) else body.state
+    which = retention.prunable(owner(), body.older_than_seconds or 0, states, body.label, body.q)
     if body.dry_run:
         count, oldest = retention.preview(context().database, which, IDS_IN_A_DRY_RUN)
         return {"count": count, "more": False, "job_ids": oldest}

@@ -1,6 +1,5 @@
 """The shapes of jobs, batches and workers, as clients see them."""
 
-from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal, Union
 
@@ -9,6 +8,7 @@ from pydantic import BaseModel, Field
 from api.routes.results.links import result_links
 from api.serving.addresses import public_path
 from services.core.times import timestamp
+from services.jobs.batches import DELETED, counts_of
 from services.jobs.job import ErrorCode, State
 from services.jobs.problems import load_problem
 from services.jobs.querying.damage import DAMAGED_PROBLEM
@@ -59,10 +59,13 @@ class Job(BaseModel):
     spec: Json = Field(description="The problem, with defaults filled in.")
     base: int
     label: str | None
+    metadata: dict[str, str]
     batch_id: str | None
     timeout_seconds: float | None
     priority: int
-    keep_seconds: float | None = Field(description="It is deleted so long after it is done. Null keeps it for good.")
+    keep_seconds: float | None = Field(
+        description="It is deleted so long after it is done, or its batch is. Null keeps it for good."
+    )
     webhook: Webhook | None
     state: State
     done: bool
@@ -83,14 +86,36 @@ class JobPage(BaseModel):
     next: str | None
 
 
-class Batch(BaseModel):
+class Sizes(BaseModel):
+    min: int
+    max: int
+
+
+class ListedBatch(BaseModel):
     id: str
-    job_ids: list[str] = Field(description="In the order of the request. Empty with `job_ids=false`.")
-    counts: dict[State, int]
+    label: str | None
+    metadata: dict[str, str]
+    kinds: list[str] = Field(description="Those of its jobs, in alphabetical order.")
+    sizes: Sizes | None = Field(description="The shortest and the longest side of its jobs' boards.")
+    priority: int = Field(description="The default for its jobs.")
+    keep_seconds: float | None = Field(description="The default for its jobs.")
+    counts: dict[State | Literal["deleted"], int] = Field(description="Its jobs in each state, and those `deleted`.")
     done: bool
     webhook: Webhook | None
     created_at: datetime
+    finished_at: datetime | None
     links: dict[str, str]
+
+
+class Batch(ListedBatch):
+    job_ids: list[str] = Field(
+        description="In the order of the request, with deleted jobs in their places. Empty with `job_ids=false`."
+    )
+
+
+class BatchPage(BaseModel):
+    batches: list[ListedBatch]
+    next: str | None
 
 
 class Worker(BaseModel):
@@ -126,6 +151,7 @@ def job_reply(job: AnyRow, base: int | None = None) -> Json:
         "spec": (spec | {"audit": job.audit}) if job.audit else spec,
         "base": base,
         "label": job.label,
+        "metadata": job.metadata or {},
         "batch_id": job.batch_id,
         "timeout_seconds": job.timeout_seconds,
         "priority": job.priority,
@@ -146,17 +172,31 @@ def job_reply(job: AnyRow, base: int | None = None) -> Json:
     }
 
 
-def batch_reply(batch: AnyRow, counts: Mapping[State, int], job_ids: Sequence[str]) -> Json:
+def member_reply(member: AnyRow, job: AnyRow | None, base: int | None = None) -> Json:
+    """Describe one place in a batch: by its job, or by what is left of a job that was deleted."""
+    if job is None:
+        return {"id": member.id, "kind": member.kind, "label": member.label, "state": DELETED}
+    return job_reply(job, base)
+
+
+def batch_reply(batch: AnyRow) -> Json:
+    """Describe a batch, without its `job_ids`."""
     path = public_path(f"/v1/batches/{batch.id}")
-    is_done = not (counts[State.QUEUED] or counts[State.RUNNING])
+    is_done = batch.finished_at is not None
     files = {extension: f"{path}/results.{extension}" for extension in ("csv", "ndjson")}
     return {
         "id": batch.id,
-        "job_ids": job_ids,
-        "counts": counts,
+        "label": batch.label,
+        "metadata": batch.metadata or {},
+        "kinds": batch.kinds,
+        "sizes": {"min": batch.smallest_size, "max": batch.largest_size} if batch.smallest_size else None,
+        "priority": batch.priority,
+        "keep_seconds": batch.keep_seconds,
+        "counts": counts_of(batch),
         "done": is_done,
         "webhook": _webhook_reply(batch, is_done),
         "created_at": timestamp(batch.created_at),
+        "finished_at": timestamp(batch.finished_at),
         "links": {"self": path, "jobs": public_path(f"/v1/jobs?batch_id={batch.id}"), **files},
     }
 

@@ -56,9 +56,8 @@ def list_shards(job_id: str, query: ShardsQuery) -> Json:
     """List the shards that have been started."""
     database = context().database
     job = queries.find_job(database, owner(), job_id)
-    found = queries.shards_of(database, job.result_id, query.offset, query.limit + 1)
-    following = next_page(offset=found[-1].number) if len(found) > query.limit else None
-    return {"shards": [_shard_reply(shard) for shard in found[: query.limit]], "next": following}
+    page, offset = queries.shard_page(database, job.result_id, query.offset, query.limit)
+    return {"shards": [_shard_reply(shard) for shard in page], "next": offset and next_page(offset=offset)}
 
 
 @routes.get("/v1/jobs/<job_id>/ledger.ndjson", media_types=[NDJSON])

@@ -1,10 +1,10 @@
-"""What submitting a job and submitting a batch have in common."""
+"""The requests that jobs and batches have in common: submitting, waiting, resuming and changing."""
 
 import re
-from typing import TYPE_CHECKING, Annotated, Any, Union
+from typing import TYPE_CHECKING, Annotated, Any, Self, Union
 
 from flask import request
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from api.framework.routing import Query
 from api.framework.state import admission, app_state, owner
@@ -12,8 +12,10 @@ from api.framework.validation import unknown_name, validated
 from services.core.errors import InvalidRequest, MalformedRequest
 from services.jobs.notifying.long_polls import Waiter
 from services.jobs.submitting.idempotency import Idempotency
-from services.kinds.kind import JobRequest, Strict, Timeout
+from services.kinds.kind import JobRequest, Json, KeepSeconds, Label, Metadata, Priority, Strict, Timeout
 from services.kinds.registry import KINDS
+
+PageSize = Annotated[int, Field(ge=1, le=1000)]
 
 LONGEST_WAIT = 60
 PREFERRED_WAIT = re.compile(r"(?:^|[,;\s])wait\s*=\s*\"?(\d{1,9}(?:\.\d+)?)", re.IGNORECASE | re.ASCII)
@@ -35,11 +37,8 @@ class WaitQuery(Query):
     )
 
     def hold(self, waiter: Waiter) -> None:
-        if not self.seconds:
-            return
-        with admission().long_poll() as may_wait:
-            if may_wait:
-                app_state().waiting_room.wait(waiter, self.seconds)
+        if self.seconds:
+            hold(waiter, self.seconds)
 
     @property
     def seconds(self) -> float:
@@ -49,8 +48,43 @@ class WaitQuery(Query):
         return min(float(preferred[1]), LONGEST_WAIT) if preferred else 0
 
 
+def hold(waiter: Waiter, seconds: float) -> None:
+    """Hold the request until what it awaits has happened, unless its key has too many long polls."""
+    with admission().long_poll() as may_wait:
+        if may_wait:
+            app_state().waiting_room.wait(waiter, seconds)
+
+
 class ResumeRequest(Strict):
     timeout_seconds: Timeout | None = None
+    timeout_factor: float = Field(
+        default=1, ge=1, le=1000, description="Multiplies the timeout of each job that failed with `timeout`."
+    )
+
+    @model_validator(mode="after")
+    def _has_one_timeout(self) -> Self:
+        if self.timeout_seconds and self.timeout_factor != 1:
+            raise ValueError("it should give timeout_seconds or timeout_factor, but not both")
+        return self
+
+
+class UpdateRequest(Strict):
+    """A field that is left out stays as it is, and null clears one."""
+
+    priority: Priority = Field(default_factory=int)  # a stated default would have generated clients send it
+    keep_seconds: KeepSeconds | None = None
+    label: Label | None = None
+    metadata: Metadata | None = None
+
+
+def requested_changes(data: Any) -> Json:
+    """Check the body of a PATCH, and return the fields that it gives."""
+    submitted = {name for kind in KINDS.values() for name in kind.request_type.model_fields} | {"jobs"}
+    for name in data if isinstance(data, dict) else ():
+        if name in submitted and name not in UpdateRequest.model_fields:
+            cure = f"Submit a new job, or change only: {', '.join(UpdateRequest.model_fields)}."
+            raise InvalidRequest(f"It cannot be changed once the work is submitted. {cure}", f"/{name}")
+    return validated(UpdateRequest, data).model_dump(exclude_unset=True)
 
 
 def job_request(data: Any, pointer: str = "") -> JobRequest:

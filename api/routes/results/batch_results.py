@@ -12,7 +12,7 @@ from flask import Response, stream_with_context
 from api.files.downloads import download
 from api.framework.routing import BaseQuery, Routes
 from api.framework.state import context, owner
-from api.routes.jobs.replies import job_reply
+from api.routes.jobs.replies import member_reply
 from api.routes.jobs.shards import NDJSON
 from services.jobs.querying import queries
 from services.kinds.kind import JobRequest, Json
@@ -21,7 +21,6 @@ from services.storage.database import AnyRow
 
 routes = Routes("Batches")
 
-JOBS_PER_FETCH = 100
 FIRST_COLUMNS = ["id", "kind", "label", "state"]
 LAST_COLUMNS = ["error", "cpu_seconds"]
 FORMULA_STARTS = ("=", "+", "-", "@", "\t")
@@ -53,10 +52,8 @@ def _members(batch_id: str) -> Sequence[AnyRow]:
 
 def _pages(members: Sequence[AnyRow], base: int | None) -> Iterator[list[Json]]:
     """A job that is deleted meanwhile keeps its line, so that the file has as many as it promised."""
-    for start in range(0, len(members), JOBS_PER_FETCH):
-        job_ids = [member.id for member in members[start : start + JOBS_PER_FETCH]]
-        found = {job.id: job_reply(job, base) for job in queries.jobs_by_id(context().database, job_ids)}
-        yield [found.get(job_id, {"id": job_id, "state": "deleted"}) for job_id in job_ids]
+    for page in queries.member_pages(context().database, members):
+        yield [member_reply(member, job, base) for member, job in page]
 
 
 def _columns(kind_names: Iterable[str]) -> list[str]:

@@ -11,7 +11,7 @@ from services.jobs.context import Context
 from services.jobs.finishing.finish import MARK_DONE, Cost, done_row, log_success
 from services.jobs.finishing.merge import SET_SUMMARY, summary_row
 from services.jobs.job import State
-from services.jobs.notifying.events import Ending, EventType, record_endings
+from services.jobs.notifying.events import record_endings, success_of
 from services.jobs.scheduling.budget import require_room
 from services.jobs.scheduling.bundle_claim import lock_held
 from services.jobs.scheduling.claim import Claim
@@ -55,7 +55,10 @@ def finish_bundle(context: Context, solved: Sequence[Solved]) -> None:
         connection.execute(SUCCEED, [_job_row(each, now) for each in held])
         seconds = sum(each.cost.seconds for each in held)
         add_to_totals(connection, held[0].claim.lease.result_id, Totals(size, len(held), seconds))
-        record_endings(connection, [Ending(EventType.JOB_SUCCEEDED, *job) for job in ended.values()], now)
+        successes = [
+            success_of(ended[each.claim.job.id], each.problem, summaries[each.claim.job.id]["summary"]) for each in held
+        ]
+        record_endings(connection, successes)
     for each in held:
         log_success(each.claim.job.id, each.cost.cpu_seconds)
 

@@ -68,11 +68,11 @@ def finish_shard(context: Context, claim: Claim, problem: Any, subtotal: Json, l
         else:
             _mark_done(connection, job, claim, subtotal, last.stop, runs, cost)
             _store_last_instalment(context, connection, job, claim, last)
-            merge_if_complete(connection, job, claim, problem)
+            summary = merge_if_complete(connection, job, claim, problem)
             job.save(connection)
             add_to_totals(connection, job.result_id, more)
-            if job.finished_at:
-                record_endings(connection, [success_of(job)], job.now)
+            if summary is not None:
+                record_endings(connection, [success_of(job, problem, summary)])
     if job.finished_at:
         log_success(job.id, job.cpu_seconds)
 

@@ -23,23 +23,27 @@ STORED = select(func.sum(chunks.c.entries), func.sum(func.length(chunks.c.data))
 SET_SUMMARY = update(results).where(results.c.id == bindparam("result"))
 
 
-def merge_if_complete(connection: Connection, job: LockedJob, claim: Claim, problem: Any) -> None:
-    """A shard that cannot be trusted goes back in line instead. The caller saves the job."""
+def merge_if_complete(connection: Connection, job: LockedJob, claim: Claim, problem: Any) -> Json | None:
+    """Return the summary, if the job is complete.
+
+    A shard that cannot be trusted goes back in line instead. The caller saves the job.
+    """
     enough = claim.plan.enough_entries
     if enough is not None and job.entries >= enough:
         _drop_surplus(connection, job, claim, enough)
     if job.shards_done < job.shards_total:
-        return
+        return None
     pages = ShardPages(connection, job)
     audited = review_shards(connection, job, claim.plan, pages)
     if job.shards_done < job.shards_total:
-        return
+        return None
     stored = _place_entries(connection, job, pages) if job.entries else Stored(0, 0)
     summary = claim.kind.merge(problem, Subtotals(pages), stored)
     if job.audit:
         summary = summary | {"audited": audited}
     connection.execute(SET_SUMMARY, summary_row(job, claim, problem, summary))
     job.succeed()
+    return summary
 
 
 def summary_row(job: LockedJob, claim: Claim, problem: Any, summary: Json) -> dict[str, Any]:

@@ -12,7 +12,6 @@ from services.core.logs import log
 from services.core.settings import Settings
 from services.jobs.context import Context
 from services.jobs.job import LEAVE_FOR_NEWER_WORKER_SECONDS
-from services.jobs.notifying.webhooks.attempts import LONGEST_WAIT
 from services.jobs.scheduling.lease import LONGEST_BACKOFF_SECONDS
 from services.storage.database import Now
 from services.storage.tables import deliveries, jobs, results, shards, workers
@@ -47,7 +46,7 @@ def _awaited_times(settings: Settings) -> list[StoredTime]:
         StoredTime(shards.c.lease_expires_at, settings.lease_seconds, corrected_ahead=settings.lease_seconds),
         StoredTime(workers.c.heartbeat_at),
         StoredTime(results.c.orphaned_at),
-        StoredTime(deliveries.c.due_at, most_ahead=LONGEST_WAIT),
+        StoredTime(deliveries.c.due_at, most_ahead=deliveries.c.delay),
     ]
 
 

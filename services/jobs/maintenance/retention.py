@@ -1,20 +1,28 @@
 """Deletes jobs that are done: those that have outlived their `keep_seconds`, and those that their owner prunes."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, and_, func, select
+from sqlalchemy import ColumnElement, and_, delete, exists, func, select
 
+from services.jobs.batches import DONE_STATES, IS_EMPTY
 from services.jobs.context import Context
 from services.jobs.control import JOBS_PER_SMALL_DELETE, Which, delete_rows
-from services.jobs.querying.queries import matching
 from services.storage.database import Database, Now
-from services.storage.tables import jobs
+from services.storage.labels import folded, label_contains
+from services.storage.tables import batches, jobs
+
+BATCHES_PER_PASS = 100
 
 EXPIRY = jobs.c.finished_at + jobs.c.keep_seconds
-HAS_EXPIRED = jobs.c.keep_seconds.is_not(None) & (Now() >= EXPIRY)
+HAS_EXPIRED_ALONE = jobs.c.keep_seconds.is_not(None) & jobs.c.batch_id.is_(None) & (Now() >= EXPIRY)
+HAS_EXPIRED_IN_BATCH = exists().where(
+    batches.c.id == jobs.c.batch_id, Now() >= batches.c.finished_at + jobs.c.keep_seconds
+)
+IS_DUE = batches.c.expires_at <= Now()
+DUE_BATCHES = select(batches.c.id, IS_EMPTY.label("is_empty")).where(IS_DUE).order_by(batches.c.expires_at)
 
 
 class Pruned(NamedTuple):
@@ -23,26 +31,46 @@ class Pruned(NamedTuple):
 
 
 def expire_jobs(context: Context, seconds: float = 0.25) -> None:
-    """Without the order, PostgreSQL would scan every job rather than use the index."""
-    delete_for_a_while(context.database, HAS_EXPIRED, seconds, order=EXPIRY)
+    """Delete the jobs that have outlived their `keep_seconds`. In a batch, those count from the whole batch's end."""
+    database = context.database
+    # Without the order, PostgreSQL would scan every job rather than use the index.
+    delete_for_a_while(database, HAS_EXPIRED_ALONE, seconds, order=EXPIRY)
+    with database.reading() as connection:
+        due = connection.execute(DUE_BATCHES.limit(BATCHES_PER_PASS)).all()
+    if with_jobs := [batch.id for batch in due if not batch.is_empty]:
+        expired = jobs.c.batch_id.in_(with_jobs) & HAS_EXPIRED_IN_BATCH
+        delete_for_a_while(database, expired, seconds, order=jobs.c.batch_id)
+    if emptied := [batch.id for batch in due if batch.is_empty]:
+        database.free_rows(delete(batches).where(batches.c.id.in_(emptied), IS_DUE))
 
 
-def prunable(owner: str, filters: Mapping[str, str], older_than_seconds: float) -> Which:
-    """An unfinished job has no `finished_at`, and so is never among them."""
-    return and_(*matching(owner, filters), jobs.c.finished_at <= Now() - older_than_seconds)
+def prunable(
+    owner: str, older_than_seconds: float, states: Collection[str] | None, label: str | None, q: str | None
+) -> Which:
+    """Select an owner's jobs that are done and meet each condition that is given."""
+    conditions = [
+        jobs.c.owner == owner,
+        jobs.c.state.in_(states or DONE_STATES),
+        jobs.c.finished_at <= Now() - older_than_seconds,
+    ]
+    if label is not None:
+        conditions.append(jobs.c.label == label)
+    if q is not None:
+        conditions.append(label_contains(jobs, folded(q)))
+    return and_(*conditions)
 
 
 def preview(database: Database, which: Which, most: int) -> tuple[int, Sequence[str]]:
-    """How many jobs there are, and the ids of the oldest."""
+    """Count the jobs, and list the ids of the oldest."""
     with database.reading() as connection:
         count = connection.execute(select(func.count()).where(which)).scalar_one()
         return count, connection.scalars(select(jobs.c.id).where(which).order_by(jobs.c.number).limit(most)).all()
 
 
 def delete_for_a_while(
-    database: Database, which: Which, seconds: float, order: ColumnElement[Any] = jobs.c.number
+    database: Database, which: Which, seconds: float, order: ColumnElement[Any] | None = None
 ) -> Pruned:
-    """In small transactions, and at least one. A batch goes with the last of its jobs."""
+    """Delete jobs in small transactions, of which there is at least one. A batch goes with the last of its jobs."""
     deadline = time.monotonic() + seconds
     some = select(jobs.c.number, jobs.c.batch_id).where(which).order_by(order).limit(JOBS_PER_SMALL_DELETE)
     deleted = 0

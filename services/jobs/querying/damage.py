@@ -5,9 +5,9 @@ from typing import Any
 from sqlalchemy import Connection, select, update
 
 from services.core.logs import log
-from services.jobs.control import UNFINISHED, end_leases, lock_jobs
+from services.jobs.control import WAS_UNFINISHED, end_leases, lock_jobs
 from services.jobs.job import NO_PLAN, ErrorCode, State
-from services.jobs.notifying.events import ENDED_JOB, Ending, EventType, record_endings
+from services.jobs.notifying.events import ENDED_JOB, EventType, ending_of, record_endings
 from services.jobs.problems import problem_key
 from services.kinds.kind import Kind
 from services.kinds.registry import KINDS
@@ -46,12 +46,13 @@ def fail_jobs_of(connection: Connection, result_id: str, detail: str) -> None:
     theirs = lock_jobs(connection, jobs.c.result_id == result_id)
     end_leases(connection, shards.c.result_id == result_id)
     not_yet_told = jobs.c.error_detail.is_distinct_from(detail)  # two readers may find the damage at once
-    ended = connection.execute(select(*ENDED_JOB, UNFINISHED).where(theirs, not_yet_told)).all()
+    ended = connection.execute(select(*ENDED_JOB, WAS_UNFINISHED).where(theirs, not_yet_told)).all()
     failed = {"state": State.FAILED, "error_code": ErrorCode.DAMAGED_RESULT, "error_detail": detail}
     idle = {"turn_at": None, "running_since": None, "finished_at": Now()}
     unplanned = {"plan_version": NO_PLAN, "shards_total": 1, "reused": False}
     unstarted = dict.fromkeys(("shards_made", "shards_leased", "shards_done", "entries", "cpu_seconds"), 0)
     connection.execute(update(jobs).where(theirs).values(failed | idle | unplanned | unstarted))
     connection.execute(update(results).where(results.c.id == result_id).values(damaged=True))
-    record_endings(connection, [Ending._make((EventType.JOB_FAILED, *job)) for job in ended])
+    error = {"code": ErrorCode.DAMAGED_RESULT, "detail": detail}
+    record_endings(connection, [ending_of(job, EventType.JOB_FAILED, job.was_unfinished, error=error) for job in ended])
     log.error("a stored result is damaged", result_id=result_id, detail=detail)

@@ -13,6 +13,7 @@ from services.jobs.problems import dump_problem, problem_key
 from services.kinds.kind import Estimate, JobRequest, Kind, Plan
 from services.kinds.registry import KINDS
 
+SIZE_FIELDS = ("n", "size", "rows", "cols")
 QUICK_SECONDS = 0.05
 FREE_PLANNING_SECONDS = 0.003
 """For each job of a batch. It is several times what a tiny job takes, so that any number of those is accepted."""
@@ -32,6 +33,11 @@ class Draft:
     request: JobRequest
     work: Work
     timeout_seconds: float | None
+
+    @property
+    def sizes(self) -> list[int]:
+        """The sides of its board."""
+        return [size for name in SIZE_FIELDS if (size := getattr(self.request, name, None))]
 
 
 def estimate(request: JobRequest, limits: Limits) -> Estimate:

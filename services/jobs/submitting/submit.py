@@ -1,7 +1,9 @@
 """Commits new jobs, and only then wakes the workers."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, exists, func, insert, select
@@ -9,15 +11,17 @@ from sqlalchemy.exc import IntegrityError
 
 from services.core.logs import log
 from services.jobs.context import Context
-from services.jobs.control import enforce_unfinished_limit
+from services.jobs.control import COUNT_UNFINISHED, enforce_unfinished_limit
 from services.jobs.job import Queue, State, new_id
-from services.jobs.notifying.events import Ending, EventType, record_endings
+from services.jobs.notifying.events import Ending, EventType, ending_of, headline_of, record_endings
+from services.jobs.problems import load_problem
 from services.jobs.querying.damage import CHECKED_RESULT, has_sound_summary
 from services.jobs.scheduling.workers import wake_workers
 from services.jobs.submitting.drafts import Draft
 from services.jobs.submitting.idempotency import Idempotency
-from services.storage.database import NOW, AnyRow
-from services.storage.labels import folded
+from services.kinds.registry import KINDS
+from services.storage.database import AnyRow, Now
+from services.storage.labels import label_columns
 from services.storage.tables import batches, jobs, results
 
 _NEWEST_IN_USE = (
@@ -39,37 +43,56 @@ REUSABLE = (
     .with_for_update(read=True)  # the sweep cannot retire them until we commit
 )
 INSERT_JOBS, INSERT_RESULTS = insert(jobs).inline(), insert(results)
+UNFINISHED_AND_NOW = COUNT_UNFINISHED.add_columns(Now())
 KEYS_PER_QUERY = 10_000
 
+Row = dict[str, Any]
 
-class NewBatch(NamedTuple):
-    id: str
-    webhook: str | None
+
+class BatchFields(NamedTuple):
+    """What a request says of a batch itself. Its jobs have already taken `priority` and `keep_seconds` as defaults."""
+
+    webhook: str | None = None
+    label: str | None = None
+    metadata: dict[str, str] | None = None
+    priority: int = 0
+    keep_seconds: float | None = None
 
 
 def submit_job(context: Context, owner: str, draft: Draft, once: Idempotency | None = None) -> str:
+    """Store one job, and return its id."""
     return _submit(context, owner, [draft], None, once)
 
 
 def submit_batch(
-    context: Context, owner: str, drafts: Sequence[Draft], once: Idempotency | None = None, webhook: str | None = None
+    context: Context, owner: str, drafts: Sequence[Draft], batch: BatchFields, once: Idempotency | None = None
 ) -> str:
-    return _submit(context, owner, drafts, NewBatch(new_id(), webhook), once)
+    """Store a batch with all of its jobs, and return its id."""
+    sizes = {size for draft in drafts for size in draft.sizes}
+    row = {
+        **batch._asdict(),
+        **label_columns(batch.label),
+        "id": new_id(),
+        "owner": owner,
+        "keep_seconds": batch.keep_seconds or context.settings.keep_seconds,
+        "job_count": len(drafts),
+        "kinds": sorted({draft.request.kind for draft in drafts}),
+        "smallest_size": min(sizes, default=None),
+        "largest_size": max(sizes, default=None),
+    }
+    return _submit(context, owner, drafts, row, once)
 
 
-def _submit(
-    context: Context, owner: str, drafts: Sequence[Draft], batch: NewBatch | None, once: Idempotency | None
-) -> str:
-    batch_id = batch.id if batch else None
+def _submit(context: Context, owner: str, drafts: Sequence[Draft], batch: Row | None, once: Idempotency | None) -> str:
+    batch_id = batch["id"] if batch else None
     try:
         with context.database.writing() as connection:
             if once and (earlier := once.recall(connection)):
                 return earlier
-            rows = _insert(context, connection, owner, drafts, batch)
+            rows, successes = _insert(context, connection, owner, drafts, batch)
             if once:
                 once.record(connection, None if batch_id else rows[0]["id"], batch_id)
-            if reused := [_ending(row) for row in rows if row["reused"]]:
-                record_endings(connection, reused, now=rows[0]["created_at"])
+            record_endings(connection, successes)
     except IntegrityError:
         with context.database.reading() as connection:
             if once and (twin := once.recall(connection)):  # the same request, committed while ours was under way
@@ -83,41 +106,51 @@ def _submit(
         log.info("batch submitted", batch_id=batch_id, jobs=len(rows))
     else:
         log.info("job submitted", job_id=rows[0]["id"], kind=rows[0]["kind"])
-    return batch_id or rows[0]["id"]
+    return str(batch_id or rows[0]["id"])
 
 
 def _insert(
-    context: Context, connection: Connection, owner: str, drafts: Sequence[Draft], batch: NewBatch | None
-) -> list[dict[str, Any]]:
-    now = connection.execute(NOW).scalar_one()
+    context: Context, connection: Connection, owner: str, drafts: Sequence[Draft], batch: Row | None
+) -> tuple[list[Row], list[Ending]]:
+    """Insert the jobs, and return their rows and the endings of those that reuse a result."""
+    unfinished, now = connection.execute(UNFINISHED_AND_NOW, {"owner": owner}).one()
     reusable = _reusable_results(connection, drafts)
-    job_rows, result_rows = [], []
+    job_rows, result_rows, reusing = [], [], []
     for draft in drafts:
-        row = _queued_row(draft, owner, batch.id if batch else None, now)
+        row = _queued_row(draft, owner, batch["id"] if batch else None, now)
         row["keep_seconds"] = draft.request.keep_seconds or context.settings.keep_seconds
         if result := _result_to_reuse(draft, reusable):
             row |= {"result_id": result.id, "reused": True, "state": State.SUCCEEDED}
             row |= {"plan": result.plan, "plan_version": result.plan_version}
             row |= {"shards_total": 0, "turn_at": None, "started_at": now, "finished_at": now}
+            reusing.append((SimpleNamespace(**row), result))
         else:
             problem = {"problem": draft.work.problem, "problem_key": draft.work.problem_key}
             result_rows.append({"id": row["result_id"], "retired": False, **problem})
         job_rows.append(row)
-    enforce_unfinished_limit(context, connection, owner, adding=len(result_rows))
+    enforce_unfinished_limit(context, unfinished + len(result_rows))
     if batch:
-        connection.execute(insert(batches), {**batch._asdict(), "owner": owner, "created_at": now})
+        connection.execute(insert(batches), batch | {"created_at": now})
     if result_rows:
         connection.execute(INSERT_RESULTS, result_rows)
     connection.execute(INSERT_JOBS, job_rows)
-    return job_rows
+    return job_rows, _successes(reusing)
 
 
-def _ending(row: dict[str, Any]) -> Ending:
-    return Ending(EventType.JOB_SUCCEEDED, row["id"], row["owner"], row["batch_id"], row["webhook"])
+def _successes(reusing: Sequence[tuple[SimpleNamespace, AnyRow]]) -> list[Ending]:
+    """Describe the endings of jobs that reuse results. Each result is read once, as thousands may share a large one."""
+    headlines: dict[tuple[str, int], str] = {}
+    endings = []
+    for job, result in reusing:
+        if (result.id, job.base) not in headlines:
+            problem = load_problem(KINDS[job.kind], result.problem)
+            headlines[result.id, job.base] = headline_of(job, problem, json.loads(result.summary_text))
+        endings.append(ending_of(job, EventType.JOB_SUCCEEDED, headline=headlines[result.id, job.base]))
+    return endings
 
 
 def _reusable_results(connection: Connection, drafts: Sequence[Draft]) -> dict[str, list[AnyRow]]:
-    """For each problem key, the newest result at each share of audit, oldest first."""
+    """Find, for each problem key, the newest result at each share of audit, oldest first."""
     keys = list({draft.work.problem_key for draft in drafts if draft.request.reuse})
     reusable = defaultdict(list)
     for start in range(0, len(keys), KEYS_PER_QUERY):
@@ -135,15 +168,15 @@ def _result_to_reuse(draft: Draft, reusable: dict[str, list[AnyRow]]) -> AnyRow 
     return None
 
 
-def _queued_row(draft: Draft, owner: str, batch_id: str | None, now: float) -> dict[str, Any]:
+def _queued_row(draft: Draft, owner: str, batch_id: str | None, now: float) -> Row:
     request, work = draft.request, draft.work
     return {
         "id": new_id(),
         "owner": owner,
         "batch_id": batch_id,
         "kind": request.kind,
-        "label": request.label,
-        "folded_label": None if request.label is None else folded(request.label),
+        **label_columns(request.label),
+        "metadata": request.metadata or None,
         "priority": request.priority,
         "webhook": request.webhook,
         "base": request.base,

@@ -5,7 +5,7 @@ import pytest
 from services.jobs.control import fail_job
 from services.jobs.job import ErrorCode, lock_job
 from services.jobs.keys import create_key
-from services.jobs.notifying.feed import prune_events, read_events
+from services.jobs.notifying.feed import Cursor, prune_events, read_events
 from tests.support.rigged import COUNT, RAISING
 from tests.support.waiting import until
 
@@ -82,7 +82,7 @@ def test_a_slow_commit_is_not_overtaken_and_its_batch_is_done_once(client):
             fail(slow, first)
             overtaking = threads.submit(end_the_second)
             wait([overtaking], timeout=0.3)
-            assert read_events(database, "", 0, 10) == ([], 0)
+            assert read_events(database, "", Cursor(0), 10) == ([], Cursor(0))
         overtaking.result()
     assert feed(client, after=0) == [("job.failed", first), ("job.failed", second), ("batch.done", batch["id"])]
 

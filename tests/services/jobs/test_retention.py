@@ -8,6 +8,7 @@ TINY = {"kind": "queens.count", "n": 4, "reuse": False}
 
 def age(client, seconds):
     client.sql(f"UPDATE jobs SET finished_at = finished_at - {seconds}")
+    client.sql(f"UPDATE batches SET finished_at = finished_at - {seconds}, expires_at = expires_at - {seconds}")
 
 
 def labels(client, **query):

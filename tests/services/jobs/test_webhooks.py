@@ -111,8 +111,8 @@ def test_a_slow_receiver_delays_no_other_and_is_cut_off(client, receiver, monkey
 def test_a_late_failure_does_not_undo_a_later_attempt(client, receiver):
     job = client.solve(TINY | {"webhook": receiver.url})
     database, ids = client.context.database, list(client.sql("SELECT id FROM deliveries")[0])
-    [lost] = begin_attempts(database, ids)
-    assert begin_attempts(database, ids) == []
+    [lost] = begin_attempts(database, "", ids)
+    assert begin_attempts(database, "", ids) == []
     client.sql("UPDATE deliveries SET due_at = due_at + 86400")  # as if the clock had been stepped back
     correct_future_times(client.context)
     send_all(client)
