@@ -11,6 +11,7 @@ from celery.exceptions import SecurityWarning
 
 from services.core.settings import Settings
 from services.jobs.broker.celery_app import RUN_SHARDS, celery_app
+from services.jobs.broker.liveness import BrokerContact
 from services.jobs.context import Context
 from services.jobs.job import Queue
 from services.jobs.scheduling.claim import Slot
@@ -20,7 +21,7 @@ from worker.runner import Runner
 MAIN_NICENESS = 10  # long work yields the cores to the API and to quick jobs
 
 
-def run_pool(settings: Settings, slot: Slot) -> None:
+def run_pool(settings: Settings, slot: Slot, contact: BrokerContact) -> None:
     """The quick pool is reserved for its own queue. The main pool helps with that queue when it has room."""
     app = celery_app(settings)
     stopping = mmap.mmap(-1, 1)  # shared with forked children, and has no lock for a killed one to keep
@@ -44,6 +45,7 @@ def run_pool(settings: Settings, slot: Slot) -> None:
     is_main = slot.queue == Queue.MAIN
     if is_main:
         os.nice(MAIN_NICENESS)
+        contact.record_while_consuming(app)
     # On macOS billiard would spawn its children, which would have neither the task nor `stopping`.
     billiard.set_start_method("fork", force=True)
     app.set_current()

@@ -9,6 +9,7 @@ from contextlib import suppress
 from services.core.errors import Unavailable
 from services.core.logs import log
 from services.core.settings import Settings
+from services.jobs.broker.liveness import BrokerContact
 from services.jobs.context import Context
 from services.jobs.maintenance.clock import correct_future_times
 from services.jobs.maintenance.rescue import rescue_expired
@@ -23,8 +24,8 @@ BEAT_SECONDS = 1.0
 
 
 class Heartbeat:
-    def __init__(self, context: Context, worker: str) -> None:
-        self.context, self.worker = context, worker
+    def __init__(self, context: Context, worker: str, can_take_work: Callable[[], bool] = lambda: True) -> None:
+        self.context, self.worker, self.can_take_work = context, worker, can_take_work
         self.chores: dict[str, Callable[[], object]] = {
             "beat": self._beat,
             "clock": lambda: correct_future_times(context),
@@ -54,7 +55,10 @@ class Heartbeat:
 
     def _beat(self) -> None:
         try:
-            beat(self.context.database, self.worker, self.context.settings.concurrency)
+            if self.can_take_work():
+                beat(self.context.database, self.worker, self.context.settings.concurrency)
+            else:
+                sign_off(self.context.database, self.worker)
         except Unavailable:
             self._put_off_rescue()
             raise
@@ -83,10 +87,10 @@ def _report(chore: str, error: Exception) -> None:
         log.error("chore failed", chore=chore, exc_info=error)
 
 
-def run_heartbeat(settings: Settings, worker: str) -> None:
+def run_heartbeat(settings: Settings, worker: str, contact: BrokerContact) -> None:
     stopping = threading.Event()
     signal.signal(signal.SIGTERM, lambda *_: stopping.set())
-    heartbeat = Heartbeat(Context.open(settings), worker)
+    heartbeat = Heartbeat(Context.open(settings), worker, contact.is_recent)
     threading.Thread(target=WebhookSender(heartbeat.context).run, name="webhooks", daemon=True).start()
     while not stopping.is_set():
         heartbeat.tick()

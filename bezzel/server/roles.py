@@ -12,6 +12,7 @@ from bezzel.server.preflight import listen, opened_database, require_writable
 from bezzel.server.supervisor import Role, supervise
 from services.core.private_files import close_to_others, make_folder_private
 from services.core.settings import Settings
+from services.jobs.broker.liveness import BrokerContact
 from services.jobs.job import Queue
 from services.jobs.scheduling.claim import Slot
 from services.kernels.cache import cache_folder
@@ -30,10 +31,10 @@ def run_api(settings: Settings, host: str, port: int, with_worker: bool = False)
             (migrate if with_worker else require_current_schema)(database)
             needs_key = always_needs_key(settings, database, is_loopback(listener.getsockname()[0]))
         _make_spool_private(settings)
-        _prepare(settings, with_worker)
+        contact = _prepare(settings, with_worker)
         roles: dict[str, Role] = {"api": lambda: Server(settings, listener).run()}
         if with_worker:
-            for name, role in _worker_roles(settings).items():
+            for name, role in _worker_roles(settings, contact).items():
                 roles[name] = partial(_run_without_listener, listener, role)
         supervise(roles, on_start=lambda: print(_greeting(listener, needs_key), flush=True))
 
@@ -41,9 +42,9 @@ def run_api(settings: Settings, host: str, port: int, with_worker: bool = False)
 def run_worker(settings: Settings) -> None:
     with opened_database(settings) as database:
         require_current_schema(database)
-    _prepare(settings, with_worker=True)
+    contact = _prepare(settings, with_worker=True)
     greeting = f"Worker {_worker_name()} is ready, with slots: {settings.concurrency}."
-    supervise(_worker_roles(settings), on_start=lambda: print(greeting, flush=True))
+    supervise(_worker_roles(settings, contact), on_start=lambda: print(greeting, flush=True))
 
 
 def _make_spool_private(settings: Settings) -> None:
@@ -54,22 +55,26 @@ def _make_spool_private(settings: Settings) -> None:
     close_to_others(spool)
 
 
-def _prepare(settings: Settings, with_worker: bool) -> None:
-    """Try the broker and load the kernels."""
-    try_broker(settings, will_consume=with_worker)
+def _prepare(settings: Settings, with_worker: bool) -> BrokerContact:
+    """Try the broker and load the kernels. A broker that answers counts as a contact, while the pools start."""
+    is_broker_up = try_broker(settings, will_consume=with_worker)
     require_writable(cache_folder(), "cache folder", "Choose another with BEZZEL_CACHE_DIR.")
     if settings.warm_up:
         warm_kernels()
+    contact = BrokerContact()
+    if is_broker_up:
+        contact.record()
+    return contact
 
 
 def _worker_name() -> str:
     return f"{socket.gethostname()}:{os.getpid()}"
 
 
-def _worker_roles(settings: Settings) -> dict[str, Role]:
+def _worker_roles(settings: Settings, contact: BrokerContact) -> dict[str, Role]:
     name = _worker_name()
-    pools: dict[str, Role] = {queue: partial(run_pool, settings, Slot(name, queue)) for queue in Queue}
-    return pools | {"beat": partial(run_heartbeat, settings, name)}
+    pools: dict[str, Role] = {queue: partial(run_pool, settings, Slot(name, queue), contact) for queue in Queue}
+    return pools | {"beat": partial(run_heartbeat, settings, name, contact)}
 
 
 def _run_without_listener(listener: socket.socket, role: Role) -> None:

@@ -7,6 +7,7 @@ from tests.conftest import started
 from tests.published import SOLUTIONS
 from tests.support.processes import embedded_service
 from tests.support.servers import Redis
+from tests.support.waiting import until
 
 LIGHT = {"concurrency": 1, "api_processes": 1, "warm_up": False}
 SMALL = {"kind": "queens.count", "n": 8, "reuse": False}
@@ -25,6 +26,10 @@ def own_redis():
         for name, rules in USERS.items():
             server.client.execute_command("ACL", "SETUSER", name, "on", ">swordfish", *rules.split())
         yield server
+
+
+def live_workers(service):
+    return service.get("/readyz")["workers"]
 
 
 def test_jobs_run_with_options_in_the_url_and_as_a_user_with_no_channels(tmp_path, own_redis):
@@ -58,6 +63,28 @@ def test_a_redis_that_can_never_work_stops_the_start_with_one_line(tmp_path, own
     (line,) = service.log.splitlines()
     assert cause in line
     assert "swordfish" not in line
+
+
+def test_a_worker_counts_only_while_its_slots_can_take_work(tmp_path, own_redis):
+    url = f"redis://demoted:swordfish@127.0.0.1:{own_redis.port}/4"
+    with embedded_service(tmp_path, broker_url=url, **LIGHT) as service:
+        until(lambda: live_workers(service) == 1)
+        own_redis.client.execute_command("ACL", "SETUSER", "demoted", "-brpop")
+        until(lambda: live_workers(service) == 0)
+        own_redis.client.execute_command("ACL", "SETUSER", "demoted", "+brpop")
+        until(lambda: live_workers(service) == 1)
+        assert service.solve(SMALL)["result"]["count"] == SOLUTIONS[8]
+
+
+def test_a_service_that_starts_while_redis_is_down_takes_jobs_and_runs_them_later(tmp_path):
+    for server in started(Redis):
+        server.stop()
+        with embedded_service(tmp_path, broker_url=server.url, **LIGHT) as service:
+            job = service.submit(SMALL, wait=1)
+            assert (job["state"], live_workers(service)) == ("queued", 0)
+            server.start()
+            assert service.finish(job)["result"]["count"] == SOLUTIONS[8]
+            until(lambda: live_workers(service) == 1)
 
 
 def test_options_for_tls_stay_in_the_url_and_the_others_get_their_types():

@@ -172,6 +172,16 @@ def test_a_folder_that_holds_other_files_keeps_its_mode_but_the_database_is_priv
     assert [path.stat().st_mode & 0o777 for path in (tmp_path, tmp_path / "bezzel.sqlite")] == [0o755, 0o600]
 
 
+def test_a_worker_on_the_embedded_broker_counts_only_while_its_slots_run(tmp_path):
+    with embedded_service(tmp_path, warm_up=False, concurrency=1, api_processes=1) as service:
+        service.solve(SMALL)
+        (pool,) = until(lambda: service.named("main"))
+        pool.suspend()
+        until(lambda: service.get("/readyz")["workers"] == 0)
+        pool.resume()
+        until(lambda: service.get("/readyz")["workers"] == 1)
+
+
 def test_long_polls_are_held_until_the_job_is_done_and_block_nothing(service):
     long = service.submit({"kind": "queens.count", "n": 21, "reuse": False})
     path = long["links"]["self"]
