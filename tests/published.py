@@ -10,6 +10,9 @@ SOLUTIONS = {
     27: 234907967154122528,
 }
 
+# Zhang and Ma's Monte Carlo estimates, from Physical Review E 79, 016703 (2009), as quoted at second hand
+ESTIMATED_SOLUTIONS = {30: 3.3731e20, 40: 8.273e31, 50: 2.456e44, 100: 2.392e117}
+
 # A002562: solutions up to rotation and mirror
 UNIQUE = {
     1: 1, 2: 0, 3: 0, 4: 1, 5: 2, 6: 1, 7: 6, 8: 12, 9: 46, 10: 92, 11: 341, 12: 1787, 13: 9233, 14: 45752,

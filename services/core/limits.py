@@ -24,6 +24,7 @@ class Limits(BaseModel):
     max_qs1_n: PositiveInt = 200_000
     max_genetic_n: int = Field(2000, ge=1, le=2**16)  # a gene is 16 bits
     max_dynamic_bytes: int = Field(2 * GIGABYTE, ge=1, le=100 * GIGABYTE)  # its table has under 2^32 slots
+    max_monte_carlo_n: int = Field(10_000, ge=1, le=50_000)  # n × n stays within a 32-bit random number
     max_cube_squares: int = Field(2**18, ge=1, le=2**20)  # a job's reply holds every queen
     max_latin_n: int = Field(4096, ge=1, le=2**14)  # a square is built whole, at four bytes a number
 

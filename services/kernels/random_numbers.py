@@ -1,5 +1,6 @@
 """Random numbers for kernels, the same for a seed on every CPU and with every NumPy. The generator is SplitMix64."""
 
+from hashlib import blake2b
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,12 @@ Rng = NDArray[np.uint64]
 
 def seeded_rng(seed: int) -> Rng:
     return np.array([seed % 2**64], np.uint64)
+
+
+def numbered_rng(seed: int, number: int) -> Rng:
+    """Make one of a seed's independent generators, so that each piece of a job can be made without the others."""
+    digest = blake2b(f"{seed} {number}".encode(), digest_size=8).digest()
+    return seeded_rng(int.from_bytes(digest, "little"))
 
 
 @inlined

@@ -72,6 +72,11 @@ class JobRequest(Strict):
         """The share of shards to run twice. A kind that offers audits returns its `audit` field."""
         return 0
 
+    @property
+    def alternative(self) -> str | None:
+        """A sentence on what to ask for instead, which is added to the refusal if this request passes a limit."""
+        return None
+
 
 class Estimate(NamedTuple):
     cpu_seconds: float

@@ -65,6 +65,15 @@ def draft_job(request: JobRequest, limits: Limits, planned: dict[tuple[str, floa
     """`planned` remembers work by problem key and share of audit, as a batch often repeats itself."""
     planned = {} if planned is None else planned
     require_allowed(request.webhook, limits)
+    try:
+        return _draft(request, limits, planned)
+    except Refusal as refusal:
+        if "setting" in refusal.facts and request.alternative:
+            refusal.detail += f" {request.alternative}"
+        raise
+
+
+def _draft(request: JobRequest, limits: Limits, planned: dict[tuple[str, float], Work]) -> Draft:
     kind = KINDS[request.kind]
     problem = kind.problem(request, limits)
     text = dump_problem(kind, problem)

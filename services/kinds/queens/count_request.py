@@ -28,6 +28,12 @@ class CountRequest(BoardRequest):
     def audit_share(self) -> float:
         return self.audit
 
+    @property
+    def alternative(self) -> str | None:
+        if self.has_constraints or self.torus:
+            return None
+        return "For an estimate with an error bar, submit queens.approximate."
+
 
 @dataclass(frozen=True)
 class CountProblem(Board):

@@ -41,6 +41,12 @@ class EnumerateRequest(BoardRequest):
     )
     limit: Size | None = Field(default=None, title="Only the first", description="Keep only the first so many.")
 
+    @property
+    def alternative(self) -> str | None:
+        if self.has_constraints or self.torus or self.unchanged_by:
+            return None
+        return "For solutions drawn at random, submit queens.sample."
+
 
 class EnumerateResult(BaseModel):
     count: int = Field(description="The solutions in the list.")

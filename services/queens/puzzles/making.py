@@ -4,7 +4,6 @@ A queen that cannot go at her turn cannot go later either, as fewer queens allow
 puzzle from which none can be removed.
 """
 
-from hashlib import blake2b
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ import numpy as np
 from services.core.checkpoint import Checkpoint
 from services.kernels.borrowing import borrowing_kernel
 from services.kernels.compiled import inlined
-from services.kernels.random_numbers import Rng, fill_with_permutation, seeded_rng
+from services.kernels.random_numbers import Rng, fill_with_permutation, numbered_rng
 from services.queens.completing.search import (
     FREE,
     ONE,
@@ -49,8 +48,7 @@ class PuzzleMaker:
 
     def make(self, seed: int, index: int, given: int | None, checkpoint: Checkpoint) -> Puzzle:
         """Attempts are made until one gets down to `given`, so a trial must have shown that some do."""
-        digest = blake2b(f"{seed} {index}".encode(), digest_size=8).digest()
-        rng = seeded_rng(int.from_bytes(digest, "little"))
+        rng = numbered_rng(seed, index)
         while True:
             checkpoint()
             attempt = self.attempt(rng, given or 0)

@@ -36,6 +36,8 @@ CORNER = [[0, 0]]
         ("queens.solve", {"method": "qs1"}, 200_000, 200_001),
         ("queens.solve", {"method": "genetic"}, 2000, 2001),
         ("queens.puzzles", {}, 64, 65),
+        ("queens.approximate", {}, 10_000, 10_001),
+        ("queens.sample", {}, 10_000, 10_001),
         ("queens.cube", {}, 64, 65),
         ("queens.cube", {"dimensions": 6}, 8, 9),
         ("latin.solve", {}, 4093, 4097),
