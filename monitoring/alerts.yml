@@ -32,13 +32,15 @@ groups:
           summary: A job has waited over ten minutes for its turn. Check Redis, or add workers.
 
       - alert: BezzelServerErrors
+        # Each route is judged alone, or probes and polls would hide that every submit fails.
+        # The long window keeps a few requests in view on a light load.
         expr: |
-          sum by (job) (rate(bezzel_request_seconds_count{status=~"5.."}[5m]))
-            / sum by (job) (rate(bezzel_request_seconds_count[5m])) > 0.05
+          sum by (job, route) (rate(bezzel_request_seconds_count{status=~"5..", route!~"health|readiness|metrics"}[15m]))
+            / sum by (job, route) (rate(bezzel_request_seconds_count[15m])) > 0.05
         for: 5m
         labels: { severity: warning }
         annotations:
-          summary: Over 5% of requests end in a server error. The log has the causes.
+          summary: Over 5% of the requests to one route end in a server error. The log has the causes.
 
       - alert: BezzelStorageNearlyFull
         expr: max by (job) (bezzel_stored_bytes) > 80e9 # 80% of the default BEZZEL_MAX_STORED_BYTES

@@ -17,17 +17,22 @@ HEALTHY = {
     "bezzel_database_up{}": "1x20",
     "bezzel_workers{}": "2x15 0 0 2 2 2",  # a restart
     'bezzel_queue_age_seconds{queue="main"}': "400x20",
-    'bezzel_request_seconds_count{status="200"}': "0+100x20",
-    'bezzel_request_seconds_count{status="503"}': "0+1x20",
+    'bezzel_request_seconds_count{route="readiness",status="200"}': "0+100x20",
+    'bezzel_request_seconds_count{route="get_job",status="200"}': "0+100x20",
+    'bezzel_request_seconds_count{route="get_job",status="503"}': "0+1x20",
     "bezzel_stored_bytes{}": "50e9x20",
     "bezzel_audit_disagreements_total{}": "3x20",
 }
 FAULTS = {
     "BezzelApiDown": {"up{}": "0x20"},
-    "BezzelDatabaseDown": {"bezzel_database_up{}": "0x20"},
+    "BezzelDatabaseDown": {
+        "bezzel_database_up{}": "0x20",
+        'bezzel_request_seconds_count{route="readiness",status="503"}': "0+100x20",
+    },
     "BezzelNoWorkers": {"bezzel_workers{}": "0x20"},
     "BezzelQueueStalled": {'bezzel_queue_age_seconds{queue="main"}': "0+60x20"},
-    "BezzelServerErrors": {'bezzel_request_seconds_count{status="503"}': "0+10x20"},
+    # There is a submit only every six minutes, and each one fails.
+    "BezzelServerErrors": {'bezzel_request_seconds_count{route="submit_job",status="503"}': "1x5 2x5 3x5 4x5"},
     "BezzelStorageNearlyFull": {"bezzel_stored_bytes{}": "81e9x20"},
     "BezzelAuditDisagreement": {"bezzel_audit_disagreements_total{}": "3x10 4x9"},
 }
@@ -68,6 +73,12 @@ def test_the_rules_read_only_metrics_and_labels_that_the_api_gives(client):
     given = {sample.name: set(sample.labels) for family in families for sample in family.samples}
     for rule in RULES:
         names = set(re.findall(r"bezzel_\w+", rule["expr"]))
-        labels = set(re.findall(r"(\w+)(?:=~|\) \()", rule["expr"])) - {"job"}
+        labels = set(re.findall(r"(\w+)(?:[=!]~|\) \()", rule["expr"])) - {"job"}
         assert names <= given.keys()
         assert all(labels <= given[name] for name in names)
+
+
+def test_the_routes_that_are_left_out_are_the_probes_and_the_scrape(client):
+    (left_out,) = re.findall(r'route!~"(.*?)"', ALERTS.read_text())
+    paths = {rule.rule for rule in client.application.url_map.iter_rules() if re.fullmatch(left_out, rule.endpoint)}
+    assert paths == {"/healthz", "/readyz", "/metrics"}
