@@ -9,7 +9,7 @@ import redis
 from bezzel.server.preflight import CannotStart
 from services.core.logs import log, without_passwords
 from services.core.settings import Settings
-from services.jobs.broker.celery_app import RUN_SHARDS, broker_file, celery_app
+from services.jobs.broker.celery_app import RUN_SHARDS, celery_app
 from services.jobs.broker.embedded import BrokerFile
 from services.jobs.job import Queue
 from services.storage.sqlite import driver
@@ -19,8 +19,8 @@ RECEIVE_SECONDS = 0.5
 
 def try_broker(settings: Settings, will_consume: bool) -> bool:
     """Return whether the broker is up, or raise CannotStart if it refuses us. A role waits for one that is down."""
-    if not settings.broker_url:
-        _open_broker_file(Path(broker_file(settings)))
+    if settings.broker_file:
+        _open_broker_file(settings.broker_file)
         return True
     try:
         _exchange_messages(settings, will_consume)

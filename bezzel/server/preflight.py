@@ -16,6 +16,7 @@ from services.core.logs import configure_logs, without_passwords
 from services.core.private_files import make_folder_private
 from services.core.settings import Settings
 from services.storage.database import Database, DiskFull
+from services.storage.one_machine import claim_for_this_machine
 from services.storage.schema import WrongSchema
 from services.storage.sqlite import OLDEST_VERSION, driver
 
@@ -33,11 +34,14 @@ def read_settings(**flags: Any) -> Settings:
         cause = error["msg"].removeprefix("Value error, ")
         raise CannotStart(f"BEZZEL_{str(error['loc'][0]).upper()} is wrong: {cause}.") from None
     configure_logs(settings.log_level)
-    if settings.sql_url.startswith("sqlite") or not settings.broker_url:
-        _require_recent_sqlite()
     if not (settings.database_url and settings.broker_url):
         make_folder_private(settings.data_dir)
         require_writable(settings.data_dir, "data folder", "Choose another with --data-dir or BEZZEL_DATA_DIR.")
+    for file in filter(None, (settings.sqlite_file, settings.broker_file)):
+        _require_recent_sqlite()
+        if not claim_for_this_machine(file):
+            cure = "Choose a folder on a local disk with --data-dir or BEZZEL_DATA_DIR."
+            raise CannotStart(f"Another machine is using {file}, and SQLite cannot be shared by two. {cure}")
     return settings
 
 

@@ -62,3 +62,13 @@ class Settings(BaseSettings, Limits):
     @property
     def sql_url(self) -> str:
         return self.database_url or f"sqlite:///{self.data_dir / 'bezzel.sqlite'}"
+
+    @property
+    def sqlite_file(self) -> Path | None:
+        """Return the database's file, or None for PostgreSQL. The URL is not parsed, as a name may hold ? or %."""
+        return Path(self.sql_url.removeprefix("sqlite:///")) if self.sql_url.startswith("sqlite") else None
+
+    @property
+    def broker_file(self) -> Path | None:
+        """Return the embedded broker's file, or None for Redis."""
+        return None if self.broker_url else self.data_dir / "broker.sqlite"

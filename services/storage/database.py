@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Double, Executable, Row, exc, select
@@ -57,10 +56,9 @@ class Database:
 
     def __init__(self, settings: Settings, timeout_seconds: float | None = None) -> None:
         """A statement that PostgreSQL has not answered in `timeout_seconds` raises Unavailable."""
-        self.is_sqlite = settings.sql_url.startswith("sqlite")
+        self.is_sqlite = settings.sqlite_file is not None
         self._disk: Disk | None = None
-        if self.is_sqlite:
-            file = Path(settings.sql_url.removeprefix("sqlite:///"))  # not parsed, as a name may hold ? or %
+        if file := settings.sqlite_file:
             self.engine = sqlite.open_engine(file)
             self._disk = Disk(file)
             self._listeners = file.with_name(f"{file.name}-listeners")

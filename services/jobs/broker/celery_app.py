@@ -57,10 +57,6 @@ EMBEDDED = {
 }
 
 
-def broker_file(settings: Settings) -> str:
-    return str(settings.data_dir / "broker.sqlite")
-
-
 def celery_app(settings: Settings) -> "Celery[Any]":
     for name in [name for name in os.environ if name.startswith("CELERY_")]:
         del os.environ[name]  # these would override our settings, and belong to some other program
@@ -72,5 +68,5 @@ def celery_app(settings: Settings) -> "Celery[Any]":
         if url.startswith("rediss://"):
             app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED}  # kombu would check no certificate
     else:
-        app.conf.update(EMBEDDED, broker_transport_options={"path": broker_file(settings), "max_retries": 0})
+        app.conf.update(EMBEDDED, broker_transport_options={"path": settings.broker_file, "max_retries": 0})
     return app

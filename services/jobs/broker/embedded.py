@@ -57,7 +57,7 @@ def _listeners(transport: Any) -> Path:
 class Channel(virtual.Channel):
     def __init__(self, connection: Any, **options: Any) -> None:
         super().__init__(connection, **options)
-        self._file = BrokerFile(Path(connection.client.transport_options["path"]))
+        self._file = BrokerFile(connection.client.transport_options["path"])
 
     def _put(self, queue: str, message: Any, **_: Any) -> None:
         self._file.write("INSERT INTO messages (queue, body) VALUES (?, ?)", queue, json.dumps(message))

@@ -12,7 +12,7 @@ from tests.support.waiting import until
 LIGHT = {"concurrency": 1, "api_processes": 1, "warm_up": False}
 SMALL = {"kind": "queens.count", "n": 8, "reuse": False}
 USERS = {
-    "plain": "~* resetchannels +@all -@scripting",
+    "plain": "~main* ~quick* ~_kombu* resetchannels +@all -@scripting",
     "fenced": "~another:* +@all",
     "reader": "~* +@all -@write",
     "impatient": "~* +@all -brpop",

@@ -11,7 +11,7 @@ from services.storage.schema import migrate
 from tests.published import SOLUTIONS
 from tests.support.cluster import Cluster
 from tests.support.outages import frozen
-from tests.support.processes import bezzel_environment
+from tests.support.processes import bezzel_environment, embedded_service
 from tests.support.waiting import until
 
 
@@ -27,6 +27,20 @@ def test_an_old_sqlite_is_refused_in_one_line(tmp_path):
     (line,) = outcome.stderr.splitlines()
     assert outcome.returncode == 1
     assert "SQLite 3.34.1, and Bezzel needs 3.35" in line
+
+
+def test_a_second_machine_may_use_the_data_folder_only_after_the_first(tmp_path):
+    (tmp_path / "boot_id").write_text("00000000-0000-0000-0000-000000000000\n")
+    other_id = f"from services.storage import one_machine as it; it.BOOT_ID = it.Path('{tmp_path}/boot_id')"
+
+    def migrate_elsewhere():
+        options = {"env": bezzel_environment(data_dir=tmp_path), "capture_output": True, "text": True, "timeout": 60}
+        return subprocess.run([*bezzel_after(other_id), "migrate"], **options)
+
+    with embedded_service(tmp_path, warm_up=False, concurrency=1, api_processes=1):
+        (line,) = migrate_elsewhere().stderr.splitlines()
+        assert line.startswith("Another machine is using")
+    assert migrate_elsewhere().returncode == 0
 
 
 def test_redis_workers_run_where_billiard_would_spawn(postgres, redis):
