@@ -1,7 +1,7 @@
 FROM python:3.13-slim AS build
 COPY . /source
 RUN python -m venv /opt/bezzel \
-    && /opt/bezzel/bin/pip install --no-cache-dir --constraint /source/requirements.txt '/source[parquet]'
+    && /opt/bezzel/bin/pip install --no-cache-dir --constraint /source/requirements.txt /source
 
 FROM python:3.13-slim
 COPY --from=build /opt/bezzel /opt/bezzel

@@ -1,18 +1,64 @@
-# A cluster on one machine. Add workers with `docker compose up --scale worker=4`.
+# A cluster on one machine. docs/operations/compose.md says how to start, back up, restore and upgrade it.
 name: bezzel
 
 x-bezzel: &bezzel
   build: .
+  pull_policy: build # otherwise `up` would keep running the release that it first built
   init: true
   environment:
     BEZZEL_DATABASE_URL: postgresql://bezzel@postgres:5432/bezzel
-    PGPASSWORD: ${POSTGRES_PASSWORD:-bezzel} # not in the URL, where @ and % would need escaping
+    # PostgreSQL's password is not in the URL, where @ and % would need escaping.
+    PGPASSWORD: &password ${POSTGRES_PASSWORD:?set it in .env, as docs/operations/compose.md shows}
     BEZZEL_BROKER_URL: redis://redis:6379/0
     BEZZEL_CACHE_DIR: /var/cache/bezzel
-    # These come from the shell or from .env, if they are set there.
+    # The other settings have no value here, so each comes from the shell or from .env, if it is set there.
+    BEZZEL_API_PROCESSES:
+    BEZZEL_COMPLETION_TIMEOUT_SECONDS:
     BEZZEL_CONCURRENCY:
     BEZZEL_CORS_ORIGINS:
+    BEZZEL_DATABASE_TIMEOUT_SECONDS:
+    BEZZEL_DELETE_GRACE_SECONDS:
+    BEZZEL_EVENT_KEEP_SECONDS:
+    BEZZEL_KEEP_SECONDS:
+    BEZZEL_LEASE_SECONDS:
+    BEZZEL_LOG_LEVEL:
+    BEZZEL_MAX_BATCH_JOBS:
+    BEZZEL_MAX_BATCH_PLANNING_SECONDS:
+    BEZZEL_MAX_BODY_BYTES:
+    BEZZEL_MAX_BODY_LISTS:
+    BEZZEL_MAX_CHECK_CELLS:
+    BEZZEL_MAX_CHECK_NOTES:
+    BEZZEL_MAX_COMPLETION_N:
+    BEZZEL_MAX_COSTLY_REQUESTS:
+    BEZZEL_MAX_COSTLY_REQUESTS_PER_KEY:
+    BEZZEL_MAX_CUBE_SQUARES:
+    BEZZEL_MAX_DYNAMIC_BYTES:
+    BEZZEL_MAX_FREE_ROWS:
+    BEZZEL_MAX_GENETIC_N:
+    BEZZEL_MAX_GRADE_ITEMS:
+    BEZZEL_MAX_JOB_BYTES:
+    BEZZEL_MAX_JOB_CPU_SECONDS:
+    BEZZEL_MAX_LATIN_N:
+    BEZZEL_MAX_OPEN_REQUESTS:
+    BEZZEL_MAX_OPEN_REQUESTS_PER_KEY:
+    BEZZEL_MAX_PAGE_NUMBERS:
+    BEZZEL_MAX_PNG_SIDE:
+    BEZZEL_MAX_PROFILE_SIDE:
+    BEZZEL_MAX_PROFILE_SQUARES:
+    BEZZEL_MAX_QS1_N:
+    BEZZEL_MAX_SEARCH_N:
+    BEZZEL_MAX_SHARD_FAILURES:
+    BEZZEL_MAX_SOLVE_N:
+    BEZZEL_MAX_SPOOL_BYTES:
+    BEZZEL_MAX_STORED_BYTES:
+    BEZZEL_MAX_SVG_SIDE:
+    BEZZEL_MAX_TEXTBOOK_ROWS:
+    BEZZEL_MAX_TILING_SQUARES:
+    BEZZEL_MAX_TRANSFER_BYTES:
+    BEZZEL_MAX_TRANSFER_BYTES_PER_KEY:
+    BEZZEL_MAX_UNFINISHED_JOBS:
     BEZZEL_PROXIES:
+    BEZZEL_WARM_UP:
     BEZZEL_WEBHOOK_HOSTS:
   volumes:
     - kernels:/var/cache/bezzel
@@ -29,12 +75,12 @@ x-role: &role
 services:
   postgres:
     image: postgres:17
-    # Enough for five workers of 16 slots. docs/operations.md has the formula.
+    # Enough for five workers of 16 slots. docs/operations/database-connections.md has the formula.
     command: [postgres, -c, "max_connections=${POSTGRES_MAX_CONNECTIONS:-400}"]
     restart: unless-stopped
     environment:
       POSTGRES_USER: bezzel
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-bezzel}
+      POSTGRES_PASSWORD: *password
     volumes:
       - database:/var/lib/postgresql/data
     healthcheck:

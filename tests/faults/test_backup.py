@@ -1,33 +1,55 @@
+"""The manual's backups can be repeated, are private, and restore every result."""
+
 import os
-import re
 import subprocess
 import sys
 from contextlib import closing
 
 from tests.support.exact import assert_exact
 from tests.support.in_process import open_client
-from tests.support.processes import ROOT
+from tests.support.manual import shell_example
 
-SQLITE3 = f"""
+PAGE = "operations/backup.md"
+STAND_INS = f"""
 sqlite3() {{ '{sys.executable}' -c 'import sqlite3, sys; sqlite3.connect(sys.argv[1]).execute(sys.argv[2])' "$@"; }}
+bezzel() {{ '{sys.executable}' -m bezzel "$@"; }}
 """
-"""Stands in for the program, which many machines lack."""
+"""Many machines lack the sqlite3 program, and `bezzel` may not be on the path."""
 
 
-def test_the_manuals_sqlite_backup_can_be_repeated_and_restored(tmp_path):
-    (command,) = re.findall(r".*VACUUM INTO.*", (ROOT / "docs/operations.md").read_text(), re.MULTILINE)
-    data, restored = tmp_path / ".local/share/bezzel", tmp_path / "restored"
-    for folder in (data, restored):
-        folder.mkdir(parents=True)
+def run(command, home, **variables):
+    environment = os.environ | {"HOME": str(home)} | variables
+    return subprocess.run(["bash", "-ec", STAND_INS + command], cwd=home, env=environment).returncode
+
+
+def test_on_one_machine(tmp_path):
+    data = tmp_path / ".local/share/bezzel"
+    data.mkdir(parents=True)
     client = open_client(data)
     with closing(client.context.database):
         for n in (6, 8):
             job = client.solve({"kind": "queens.enumerate", "n": n})
-            subprocess.run(
-                ["bash", "-c", SQLITE3 + command], cwd=tmp_path, env=os.environ | {"HOME": str(tmp_path)}, check=True
-            )
+            assert run(shell_example(PAGE, "Back up and restore"), tmp_path) == 0
+        client.delete(job["links"]["self"])
+    assert (tmp_path / "backup.sqlite").stat().st_mode & 0o777 == 0o600
 
-    (tmp_path / "backup.sqlite").rename(restored / "bezzel.sqlite")
-    client = open_client(restored)
+    assert run(shell_example(PAGE, "Restore on one machine"), tmp_path) == 0
+    client = open_client(data)
+    with closing(client.context.database):
+        assert_exact(client.read, job)
+
+
+def test_for_a_cluster(tmp_path, postgres, migrated_postgres):
+    url = postgres.new_database(template=migrated_postgres)
+    client = open_client(tmp_path, database_url=url)
+    with closing(client.context.database):
+        job = client.solve({"kind": "queens.enumerate", "n": 8})
+        assert run(shell_example(PAGE, "Back up and restore", 1), tmp_path, BEZZEL_DATABASE_URL=url) == 0
+    assert (tmp_path / "backup.dump").stat().st_mode & 0o777 == 0o600
+
+    restore, empty = shell_example(PAGE, "Restore a cluster"), postgres.new_database()
+    assert run(restore, tmp_path, BEZZEL_DATABASE_URL=postgres.new_database(template=migrated_postgres)) != 0
+    assert run(restore, tmp_path, BEZZEL_DATABASE_URL=empty) == 0
+    client = open_client(tmp_path, database_url=empty)
     with closing(client.context.database):
         assert_exact(client.read, job)

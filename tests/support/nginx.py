@@ -12,7 +12,7 @@ TEMPORARY_FOLDERS = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
 
 def documented_server():
     """The manual's `server` block, less its TLS."""
-    block = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/operations.md").read_text(), re.DOTALL)[1]
+    block = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/operations/proxy.md").read_text(), re.DOTALL)[1]
     return re.sub(r"ssl_certificate.*", "", block)
 
 
