@@ -29,7 +29,7 @@ groups:
         for: 5m
         labels: { severity: warning }
         annotations:
-          summary: A job has waited over ten minutes for its turn. Check Redis, or add workers.
+          summary: A job has waited over ten minutes for a worker. Check Redis, or add workers.
 
       - alert: BezzelServerErrors
         # Each route is judged alone, or probes and polls would hide that every submit fails.

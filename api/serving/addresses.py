@@ -1,4 +1,4 @@
-"""The service's paths as clients see them, which may be under a prefix that a proxy or SCRIPT_NAME gives."""
+"""Gives the service's paths as clients see them, under any prefix from a proxy or from SCRIPT_NAME."""
 
 from collections.abc import Iterable
 from urllib.parse import quote
@@ -9,29 +9,29 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 
 
 def public_path(path: str) -> str:
-    """Every path in a reply is made here, from a route's own path."""
+    """Return a route's path as the client must ask for it. Every path in a reply is made here."""
     return public_prefix() + path
 
 
 def public_prefix() -> str:
-    """Such as `/bezzel`, or nothing. It never begins with two slashes, which would name another host."""
+    """Return the prefix, such as `/bezzel`, if any. It never begins with two slashes, which would name a host."""
     prefix = quote(request.script_root.strip("/"), safe="/%")
     return f"/{prefix}" if prefix else ""
 
 
 def behind_proxies(application: WSGIApplication, proxies: int) -> WSGIApplication:
-    forgiving = _forgiving_a_repeated_prefix(application)
-    return ProxyFix(forgiving, x_for=proxies, x_proto=proxies, x_host=proxies, x_prefix=proxies)
+    accepting = _accept_repeated_prefix(application)
+    return ProxyFix(accepting, x_for=proxies, x_proto=proxies, x_host=proxies, x_prefix=proxies)
 
 
-def _forgiving_a_repeated_prefix(application: WSGIApplication) -> WSGIApplication:
-    """Release 1.0's client and many scripts append a link to the service's address, and both hold the prefix."""
+def _accept_repeated_prefix(application: WSGIApplication) -> WSGIApplication:
+    """Accept a path that has the prefix twice, as it does when a client appends a link to the service's address."""
 
-    def forgiving(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    def without_repeat(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         prefix = environ.get("SCRIPT_NAME", "").strip("/")
         path = environ.get("PATH_INFO", "").removeprefix("/")
         if prefix and path.startswith(f"{prefix}/v1/"):
             environ["PATH_INFO"] = path.removeprefix(prefix)
         return application(environ, start_response)
 
-    return forgiving
+    return without_repeat

@@ -1,4 +1,4 @@
-"""gunicorn's threaded worker, changed so that idle and slow connections cannot crowd out the others."""
+"""Adapts gunicorn's threaded worker, so that idle and slow connections cannot crowd out the others."""
 
 import math
 import resource
@@ -32,7 +32,7 @@ UNPARSED = {
 
 
 def make_room_for_connections() -> int:
-    """Raises this process's limit on open files if it can. Returns how many connections fit within it."""
+    """Raise this process's limit on open files if possible, and return how many connections fit within it."""
     wanted = (FILES_PER_CONNECTION * (MOST_CONNECTIONS + CLOSING_CONNECTIONS)) + OTHER_FILES
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if soft == resource.RLIM_INFINITY or soft >= wanted:
@@ -43,9 +43,9 @@ def make_room_for_connections() -> int:
 
 
 class Worker(ThreadWorker):  # type: ignore[misc]
-    """It has a thread for every connection. When all are taken, a new connection ends the one idle for longest.
+    """Serves each connection on a thread of its own. When all are taken, a new one ends the one idle for longest.
 
-    Idle here means outside a `/v1` route, where the quotas of its key would count it.
+    A connection is idle when it is outside a `/v1` route, where the quotas of its key would count it.
     """
 
     def __init__(self, *arguments: Any, **options: Any) -> None:
@@ -55,7 +55,10 @@ class Worker(ThreadWorker):  # type: ignore[misc]
         self._idle_lock = threading.Lock()
 
     def enqueue_req(self, connection: Any) -> None:
-        """gunicorn would have a thread wait five seconds for a new connection's first byte, with a file of its own."""
+        """Hand a connection to a thread, but only once it has sent something.
+
+        gunicorn would have a thread wait five seconds for a new connection's first byte, with a file of its own.
+        """
         if connection.initialized or connection.data_ready:
             super().enqueue_req(connection)
             return
@@ -68,7 +71,7 @@ class Worker(ThreadWorker):  # type: ignore[misc]
         self.poller.register(connection.sock, selectors.EVENT_READ, on_first_byte)
 
     def handle(self, connection: Any) -> Any:
-        """gunicorn waits for a client to hang up on its only event loop. Wait here, where it delays nobody else."""
+        """Serve a request, and wait here for the client to hang up. gunicorn would wait on its only event loop."""
         stays_open = super().handle(connection)
         if not stays_open:
             with suppress(OSError):
@@ -88,7 +91,7 @@ class Worker(ThreadWorker):  # type: ignore[misc]
             self._mark_idle(connection)
 
     def handle_error(self, request: Any, client: socket.socket, address: Any, error: BaseException) -> None:
-        """gunicorn would answer a request that it cannot parse with HTML."""
+        """Answer a request that cannot be parsed with our usual JSON error, where gunicorn would send HTML."""
         if not isinstance(error, ParseException):
             super().handle_error(request, client, address, error)
             return
@@ -100,7 +103,7 @@ class Worker(ThreadWorker):  # type: ignore[misc]
             client.sendall(f"HTTP/1.1 {reply.status}\r\n{reply.headers}".encode() + reply.get_data())
 
     def handle_exit(self, number: int, frame: FrameType | None) -> None:
-        """Long polls get their replies now."""
+        """Begin to stop, and answer the long polls at once."""
         if application := getattr(self, "wsgi", None):
             threading.Thread(target=application.extensions["bezzel"].waiting_room.close).start()
         super().handle_exit(number, frame)
@@ -110,7 +113,7 @@ class Worker(ThreadWorker):  # type: ignore[misc]
             self._idle[connection] = None
 
     def _end_longest_idle(self) -> None:
-        """Whichever thread or poller waits on it sees the end of its input, and closes it as usual."""
+        """Shut down the connection that has been idle for longest. Whoever waits on it then closes it as usual."""
         with self._idle_lock:
             while oldest := next(iter(self._idle), None):
                 del self._idle[oldest]

@@ -1,4 +1,4 @@
-"""Prometheus metrics. Request latency belongs to this API; the rest comes from SQL, so any API gives the same."""
+"""Collects the Prometheus metrics. Request latency is this API's own, and the rest comes from the database."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -27,7 +27,7 @@ REQUEST_SECONDS = Histogram(
 
 
 def share_latencies(folder: str) -> None:
-    """Processes that are forked after this add up their latencies, through files in `folder`."""
+    """Have the processes that are forked after this add up their latencies, through files in `folder`."""
     os.environ[SHARED_FOLDER] = folder
     values.ValueClass = values.MultiProcessValue()  # the library made its choice when it was imported
 
@@ -49,7 +49,7 @@ class ServiceCollector(Collector):
         depths = {queue: backlog.shards for queue, backlog in backlogs.items()}
         ages = {queue: backlog.longest_wait_seconds for queue, backlog in backlogs.items()}
         yield _gauges("bezzel_queue_depth", "Shards that wait for a slot.", "queue", depths)
-        yield _gauges("bezzel_queue_age_seconds", "The longest that a job has waited for its turn.", "queue", ages)
+        yield _gauges("bezzel_queue_age_seconds", "The longest that a job has been waiting.", "queue", ages)
         yield _gauges("bezzel_jobs", "Stored jobs.", "state", jobs)
         yield GaugeMetricFamily("bezzel_workers", "Live workers.", value=len(live_workers(self.database)))
         yield GaugeMetricFamily("bezzel_stored_bytes", "The size of all chunks.", value=totals.stored_bytes)

@@ -30,7 +30,7 @@ M_ARENA_MAX = -8
 
 class OurLogs(Logger):  # type: ignore[misc]
     def setup(self, configuration: Any) -> None:
-        """No handlers of its own. Passing gunicorn a log configuration would also turn on its costly access log."""
+        """Send gunicorn's messages to our log. A log configuration would also turn on its costly access log."""
         super().setup(configuration)
         self.error_log.handlers, self.error_log.propagate = [], True
 
@@ -73,6 +73,6 @@ class Server(BaseApplication):  # type: ignore[misc]
 
 
 def _share_one_heap() -> None:
-    """glibc gives threads heaps of their own, and each keeps the most that any one request ever needed."""
+    """Make all threads share one heap. With a heap each, every thread would keep the most that it ever needed."""
     with suppress(AttributeError):  # another C library
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)

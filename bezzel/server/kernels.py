@@ -29,27 +29,29 @@ def _run_examples(kind: Kind[Any, Any]) -> None:
         solve_in_memory(kind, example)
 
 
-EXERCISES: list[Callable[[], object]] = [*(partial(_run_examples, kind) for kind in KINDS.values()), *WARM_UPS]
+WARM_UP_CALLS: list[Callable[[], object]] = [*(partial(_run_examples, kind) for kind in KINDS.values()), *WARM_UPS]
 
 
 def warm_kernels() -> None:
+    """Load every kernel into this process, by running a small example of each."""
     compile_kernels()
-    for exercise in EXERCISES:
-        exercise()
+    for call in WARM_UP_CALLS:
+        call()
 
 
 def compile_kernels() -> None:
+    """Fill the cache of compiled kernels, unless this or another process has done so."""
     cache_folder().mkdir(parents=True, exist_ok=True)
     with FileLock(cache_folder() / "compiling.lock"):
-        receipt = _receipt()
-        if not receipt.exists():
+        marker = _marker_file()
+        if not marker.exists():
             print("Compiling the solvers for this CPU. This happens once, and takes up to a minute.", file=sys.stderr)
-            _compile_apart()
-            receipt.touch()
+            _compile_in_children()
+            marker.touch()
 
 
-def _receipt() -> Path:
-    """A file that says that this source has been compiled, by this Numba, for this CPU."""
+def _marker_file() -> Path:
+    """Return the file whose presence says that this source has been compiled, by this Numba, for this CPU."""
     cpu = numba.config.CPU_NAME or binding.get_host_cpu_name(), numba.config.CPU_FEATURES
     digest = hashlib.sha256(repr((compiler_version(), cpu)).encode())
     for source in sorted(SERVICES.rglob("*.py")):
@@ -57,20 +59,20 @@ def _receipt() -> Path:
     return cache_folder() / f"compiled-{digest.hexdigest()[:16]}"
 
 
-def _compile_apart() -> None:
-    """On all cores, and in processes that take the compiler's memory with them when they end."""
+def _compile_in_children() -> None:
+    """Compile on all cores, in processes that take the compiler's memory with them when they end."""
     running: list[BaseProcess] = []
-    for exercise in EXERCISES:
+    for call in WARM_UP_CALLS:
         while len(running) >= usable_cores():
             wait([process.sentinel for process in running])
             running = [process for process in running if process.is_alive()]
-        compiler = multiprocessing.get_context("fork").Process(target=_quietly, args=(exercise,), daemon=True)
+        compiler = multiprocessing.get_context("fork").Process(target=_run_until_interrupted, args=(call,), daemon=True)
         compiler.start()
         running.append(compiler)
     for process in running:
         process.join()
 
 
-def _quietly(exercise: Callable[[], object]) -> None:
+def _run_until_interrupted(call: Callable[[], object]) -> None:
     with suppress(KeyboardInterrupt):
-        exercise()
+        call()

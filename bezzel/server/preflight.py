@@ -1,4 +1,4 @@
-"""What must be right before a role starts. Each fault is told in one line."""
+"""Checks what must be right before an API or a worker starts, and reports each fault in one line."""
 
 import errno
 import socket
@@ -22,11 +22,11 @@ from services.storage.sqlite import OLDEST_VERSION, driver
 
 
 class CannotStart(Exception):
-    pass
+    """Carries the line that tells the user what is wrong, and how to put it right."""
 
 
 def read_settings(**flags: Any) -> Settings:
-    """Flags that were given override the variables."""
+    """Read the settings, and prepare the files that they name. Flags that were given override the variables."""
     try:
         settings = Settings(**{name: value for name, value in flags.items() if value is not None})
     except ValidationError as invalid:
@@ -63,7 +63,7 @@ def require_writable(folder: Path, what: str, cure: str) -> None:
 
 @contextmanager
 def opened_database(settings: Settings) -> Iterator[Database]:
-    """It is closed afterwards, as no connection may cross a fork."""
+    """Open the database, and turn its failures into CannotStart. It is closed afterwards, ready for a fork."""
     try:
         database = Database(settings)
     except (ArgumentError, ValueError):

@@ -1,4 +1,4 @@
-"""The API, a worker, or both together."""
+"""Runs the API, a worker, or both together."""
 
 import os
 import socket

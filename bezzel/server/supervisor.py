@@ -23,7 +23,7 @@ Role = Callable[[], object]
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 STOP_SECONDS = 8
 RESTART_SECONDS = 1  # at least this long between starts of one child, so that a crash loop does not spin
-LOOK_SECONDS = 0.1
+POLL_SECONDS = 0.1
 
 
 class Child:
@@ -42,14 +42,14 @@ class Child:
         return process
 
     def restart_if_dead(self) -> None:
-        """Any exit counts: Celery exits with 0 after a crash."""
+        """Start the child again if it has exited, whatever its status, since Celery exits with 0 after a crash."""
         if not self.process.is_alive() and time.monotonic() - self.started_at > RESTART_SECONDS:
             log.warning("child died, and is restarted", child=self.name, status=self.process.exitcode)
             self.kill()
             self.process = self._start()
 
     def kill(self) -> None:
-        """The child and whatever it started."""
+        """Kill the child, and every process that it started."""
         self.process.kill()
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self.process.pid or 0, signal.SIGKILL)
@@ -58,6 +58,7 @@ class Child:
 
 
 def supervise(roles: Mapping[str, Role], on_start: Callable[[], None]) -> None:
+    """Keep a child process running for each role, until a signal says to stop."""
     signals: list[int] = []
     for number in STOP_SIGNALS:
         is_nohup = number == signal.SIGHUP and signal.getsignal(number) == signal.SIG_IGN
@@ -68,21 +69,22 @@ def supervise(roles: Mapping[str, Role], on_start: Callable[[], None]) -> None:
     try:
         on_start()
         while not signals:
-            time.sleep(LOOK_SECONDS)
+            time.sleep(POLL_SECONDS)
             for child in children:
                 child.restart_if_dead()
     finally:
-        _stop(children, is_impatient=lambda: len(signals) > 1)
+        _stop(children, got_second_signal=lambda: len(signals) > 1)
 
 
-def _stop(children: list[Child], is_impatient: Callable[[], bool]) -> None:
+def _stop(children: list[Child], got_second_signal: Callable[[], bool]) -> None:
+    """Ask the children to stop, and kill those that are left after STOP_SECONDS or at a second signal."""
     for child in children:
         child.process.terminate()  # to its main process alone: sent to a Celery pool, it would kill running shards
     deadline = time.monotonic() + STOP_SECONDS
     while alive := [child.process.sentinel for child in children if child.process.is_alive()]:
-        if time.monotonic() > deadline or is_impatient():
+        if time.monotonic() > deadline or got_second_signal():
             break
-        wait(alive, LOOK_SECONDS)
+        wait(alive, POLL_SECONDS)
     for child in children:
         child.kill()
 
@@ -103,9 +105,9 @@ def _run_child(name: str, role: Role, supervisor: int) -> None:
 
 
 def _stop_if_orphaned(supervisor: int) -> None:
-    """If the supervisor is killed outright, stop as it would have asked."""
+    """Stop this child as the supervisor would have, if the supervisor is killed outright."""
     while os.getppid() == supervisor:
-        time.sleep(5 * LOOK_SECONDS)
+        time.sleep(5 * POLL_SECONDS)
     os.kill(os.getpid(), signal.SIGTERM)
     time.sleep(STOP_SECONDS)
     os.killpg(0, signal.SIGKILL)

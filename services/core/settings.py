@@ -1,4 +1,4 @@
-"""Settings, from `BEZZEL_*` variables."""
+"""Reads the settings from the `BEZZEL_*` environment variables."""
 
 from pathlib import Path
 from typing import Annotated, Literal

@@ -1,4 +1,4 @@
-"""What one process needs to do its part."""
+"""Gathers what one process needs to work with jobs: the settings, the database and the broker."""
 
 from dataclasses import dataclass
 
@@ -17,5 +17,5 @@ class Context:
 
     @classmethod
     def open(cls, settings: Settings, timeout_seconds: float = WORKER_TIMEOUT_SECONDS) -> "Context":
-        """Connections do not survive a fork, so each process opens its own."""
+        """Open a context for this process. Each needs its own, since connections do not survive a fork."""
         return cls(settings, Database(settings, timeout_seconds), Publisher(settings))

@@ -1,4 +1,4 @@
-"""API keys. Only a digest is stored: a key is random enough that a plain hash protects it."""
+"""Creates, revokes and looks up API keys. Only a key's hash is stored, and a key is too random to need a slow one."""
 
 import hashlib
 import re
@@ -17,17 +17,22 @@ from services.storage.database import AnyRow, Database, Now
 from services.storage.tables import api_keys, batches, idempotency_keys, jobs
 
 KEYLESS_OWNER = ""
-REMEMBERED_SECONDS = 0.1
-"""How long an API trusts a look-up. A change to the keys waits as long, so it holds everywhere once it returns."""
+CACHE_SECONDS = 0.1
+"""An API caches a look-up this long. A change to the keys waits as long, so it holds everywhere once it returns."""
 NAME = re.compile(r"[\w.@-]{1,64}")
 
 OWNER = select(api_keys.c.name).where(api_keys.c.digest == bindparam("digest"), api_keys.c.revoked_at.is_(None))
 ANY_KEY = select(api_keys.c.name).limit(1)
-UNFINISHED_JOBS = select(func.count()).where(jobs.c.owner == bindparam("name"), jobs.c.finished_at.is_(None))
+IS_UNFINISHED = jobs.c.finished_at.is_(None)  # in this form, an index answers it
+UNFINISHED_JOBS = select(func.count()).where(jobs.c.owner == bindparam("name"), IS_UNFINISHED)
 
 
 def create_key(database: Database, name: str, adopt: bool = False) -> str:
-    """A revoked name gets a new key and keeps its jobs. With `adopt`, it also takes those submitted with no key."""
+    """Store a new key under `name`, and return it.
+
+    The name of a revoked key may be used again, and keeps its jobs. With `adopt`, the key also takes the jobs that
+    were submitted with no key.
+    """
     if not NAME.fullmatch(name):
         raise InvalidRequest("A key's name is 1 to 64 letters, digits or any of . _ @ -")
     key = f"bzl_{secrets.token_urlsafe(32)}"
@@ -40,17 +45,18 @@ def create_key(database: Database, name: str, adopt: bool = False) -> str:
             connection.execute(delete(idempotency_keys).where(idempotency_keys.c.owner == KEYLESS_OWNER))
             for table in (jobs, batches):
                 connection.execute(update(table).where(table.c.owner == KEYLESS_OWNER).values(owner=name))
-    time.sleep(REMEMBERED_SECONDS)
+    time.sleep(CACHE_SECONDS)
     return key
 
 
 def revoke_key(database: Database, name: str) -> None:
+    """Stop the key from working, and replace its webhook secrets, which whoever held the key could read."""
+    revoking = update(api_keys).where(api_keys.c.name == name).values(revoked_at=Now())
     with database.writing() as connection:
-        if not connection.execute(update(api_keys).where(api_keys.c.name == name).values(revoked_at=Now())).rowcount:
+        if not connection.execute(revoking).rowcount:
             raise NotFound(f"No key is named {name!r}. `bezzel keys list` shows the names.")
-        # Whoever held the key could read the secret.
         revoke_secrets(connection, name)
-    time.sleep(REMEMBERED_SECONDS)
+    time.sleep(CACHE_SECONDS)
 
 
 def count_unfinished_jobs(database: Database, name: str) -> int:
@@ -59,7 +65,7 @@ def count_unfinished_jobs(database: Database, name: str) -> int:
 
 
 def cancel_unfinished_jobs(context: Context, name: str) -> None:
-    cancel_jobs(context, (jobs.c.owner == name) & jobs.c.finished_at.is_(None))
+    cancel_jobs(context, (jobs.c.owner == name) & IS_UNFINISHED)
 
 
 def list_keys(database: Database) -> Sequence[AnyRow]:
@@ -69,16 +75,18 @@ def list_keys(database: Database) -> Sequence[AnyRow]:
 
 
 def owner_of(database: Database, key: str) -> str | None:
-    return _look_up(database, _digest(key), time.monotonic() // REMEMBERED_SECONDS)
+    """Return the key's name, or None if the key is unknown or revoked."""
+    return _look_up(database, _digest(key), time.monotonic() // CACHE_SECONDS)
 
 
 def any_key_exists(database: Database) -> bool:
-    """Revoked keys count, so that revoking the last one does not throw the service open."""
-    return _look_up(database, None, time.monotonic() // REMEMBERED_SECONDS) is not None
+    """Say whether a key was ever created. Revoked keys count, or revoking the last would open the service to all."""
+    return _look_up(database, None, time.monotonic() // CACHE_SECONDS) is not None
 
 
 @lru_cache(maxsize=1024)
 def _look_up(database: Database, digest: str | None, _period: float) -> str | None:
+    """Return the name of the key with this digest, or of any key if it is None. A new `_period` misses the cache."""
     with database.reading() as connection:
         name: str | None = connection.scalar(OWNER, {"digest": digest}) if digest else connection.scalar(ANY_KEY)
         return name

@@ -23,7 +23,10 @@ class Disk:
         self.reserve = database_file.with_name(f"{database_file.name}-reserve")
 
     def has_room(self, size_before: int, size_after: int) -> bool:
-        """Small rows may use half of the margin, so that a job that finds no room can still be marked as failed."""
+        """Say whether the database may grow from one size to the other.
+
+        Small rows may use half of the margin, so that a job that finds no room can still be marked as failed.
+        """
         growth = size_after - size_before
         if growth <= 0:
             return True
@@ -34,7 +37,7 @@ class Disk:
         return _size(self.file)
 
     def keep_reserve(self) -> None:
-        """It is made again only when that leaves room for the log too."""
+        """Create the reserve file if it is missing, unless that would leave no room for the log."""
         if _size(self.reserve) == RESERVE_BYTES or self._free_bytes() < 2 * RESERVE_BYTES:
             return
         with suppress(OSError):  # a quota, or another program that was quicker

@@ -1,4 +1,4 @@
-"""PostgreSQL's connections, which give up on a server that is frozen, closed or no longer the primary."""
+"""Opens connections to PostgreSQL, which give up on a server that is frozen, closed or no longer the primary."""
 
 import math
 import re
@@ -58,16 +58,22 @@ END_FROZEN_SESSIONS = text("""
 Value = TypeVar("Value")
 
 
-class ImpatientConnection(psycopg.Connection[Any]):
-    """A frozen server's kernel still acknowledges every packet, so none of libpq's or TCP's timeouts ends the wait."""
+class TimedConnection(psycopg.Connection[Any]):
+    """Closes itself when the server has said nothing for `silence_seconds`.
+
+    A frozen server's kernel still acknowledges every packet, so none of libpq's or TCP's timeouts ends the wait.
+    """
 
     silence_seconds = math.inf
 
     def wait(self, gen: PQGen[Value], *arguments: Any, **options: Any) -> Value:
-        return super().wait(self._unless_silent(gen), *arguments, **options)
+        return super().wait(self._with_timeout(gen), *arguments, **options)
 
-    def _unless_silent(self, exchange: PQGen[Value]) -> PQGen[Value]:
-        """The driver sends in what the socket is ready for, or nothing after each tenth of a second."""
+    def _with_timeout(self, exchange: PQGen[Value]) -> PQGen[Value]:
+        """Relay one exchange with the server, and raise if the server stays silent for too long.
+
+        The driver sends in what the socket is ready for, or nothing after each tenth of a second.
+        """
         try:
             wanted = next(exchange)
             heard_at = time.monotonic()
@@ -94,10 +100,10 @@ def open_engine(settings: Settings, timeout_seconds: float | None) -> Engine:
     )
 
     @event.listens_for(engine, "do_connect")
-    def connect(_dialect: Any, _record: Any, arguments: Any, options: dict[str, Any]) -> ImpatientConnection:
+    def connect(_dialect: Any, _record: Any, arguments: Any, options: dict[str, Any]) -> TimedConnection:
         if "," in options.get("host", ""):
             options.setdefault("target_session_attrs", "read-write")
-        connection = ImpatientConnection.connect(*arguments, **options)
+        connection = TimedConnection.connect(*arguments, **options)
         connection.silence_seconds = (timeout_seconds or math.inf) + REPLY_SECONDS
         connection.execute(_session_setup(settings, timeout_seconds, connection.info.server_version))
         connection.commit()
@@ -129,7 +135,7 @@ def _milliseconds(seconds: float) -> int:
 
 
 def listen(engine: Engine, on_notice: Callable[[], None]) -> None:
-    """Returns when its connection fails."""
+    """Call `on_notice` for each notification, and return when the connection fails."""
     with suppress(psycopg.Error, exc.SQLAlchemyError), closing(engine.raw_connection()) as pooled:
         connection: Any = pooled.driver_connection
         pooled.detach()
@@ -140,6 +146,7 @@ def listen(engine: Engine, on_notice: Callable[[], None]) -> None:
 
 
 def _url(given: str, timeout_seconds: float | None) -> URL:
+    """Parse the user's URL and add our options to it, or raise ValueError."""
     url = _with_hosts_in_query(given) if SEVERAL_HOSTS.fullmatch(given) else make_url(given)
     if "@" in (url.host or ""):  # it is the end of a password, which every failure to connect would quote
         raise ValueError
@@ -149,7 +156,7 @@ def _url(given: str, timeout_seconds: float | None) -> URL:
 
 
 def _with_hosts_in_query(given: str) -> URL:
-    """SQLAlchemy cannot read libpq's `//one:5432,two:5432/name`, but takes the same as parameters."""
+    """Rewrite libpq's `//one:5432,two:5432/name`, which SQLAlchemy cannot read, as query parameters."""
     driver, _, rest = given.partition("://")
     try:
         options = conninfo_to_dict(f"postgresql://{rest}")
@@ -159,7 +166,10 @@ def _with_hosts_in_query(given: str) -> URL:
 
 
 def _replace_if_closed(connection: Any, *_: Any) -> None:
-    """An idle connection has something to read only if the server has ended it. A ping would cost a round trip."""
+    """Have the pool replace a connection that the server has ended, without the round trip of a ping.
+
+    Only such a connection has something to read while it is idle.
+    """
     watcher = select.poll()
     watcher.register(connection, select.POLLIN)
     if watcher.poll(0):
@@ -167,6 +177,6 @@ def _replace_if_closed(connection: Any, *_: Any) -> None:
 
 
 def _reconnect_if_read_only(context: ExceptionContext) -> None:
-    """A session can stay read-only for good: it began under that setting, or its server is now a standby."""
+    """Drop a connection that could not write. It may stay read-only for good, as when its server is now a standby."""
     if getattr(context.original_exception, "sqlstate", None) == READ_ONLY:
         context.is_disconnect = True

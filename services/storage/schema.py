@@ -15,7 +15,7 @@ MIGRATION_LOCK = int.from_bytes(b"bezzel")
 
 
 class WrongSchema(Exception):
-    pass
+    """The database's schema is older or newer than this release's."""
 
 
 def alembic_config(connection: Connection) -> Config:
@@ -25,9 +25,9 @@ def alembic_config(connection: Connection) -> Config:
 
 
 def migrate(database: Database) -> None:
-    """Each revision is one transaction. Before it, a revision's `backfill`, if it has one, fills rows in batches.
+    """Apply the revisions that the database lacks. This may be killed and run again, or run twice at once.
 
-    So this may be killed and run again, and may run in several processes at once.
+    Each revision is one transaction. If it has a `backfill`, that runs first, and fills rows in small transactions.
     """
     for script in _missing_revisions(database):
         if backfill := getattr(script.module, "backfill", None):
@@ -44,7 +44,7 @@ def require_current_schema(database: Database) -> None:
 
 
 def _missing_revisions(database: Database) -> list[Script]:
-    """Oldest first."""
+    """Return the revisions that the database lacks, oldest first."""
     with database.reading() as connection:
         scripts = list(ScriptDirectory.from_config(alembic_config(connection)).walk_revisions())[::-1]
         current = MigrationContext.configure(connection).get_current_revision()

@@ -1,4 +1,4 @@
-"""SQLite's driver, connections and pages.
+"""Chooses SQLite's driver, opens its connections, and manages its pages.
 
 Most versions before 3.51.3 have the "WAL-reset" bug: a checkpoint that begins while another connection commits can
 lose pages. So Bezzel prefers the recent SQLite in the pysqlite3 package to Python's own. On a platform that has no

@@ -1,4 +1,4 @@
-"""The commands that run the service and manage its keys. They import the server only when they run."""
+"""Defines the commands that run the service and manage its keys. They import the server only when they run."""
 
 import sys
 from collections.abc import Iterator
