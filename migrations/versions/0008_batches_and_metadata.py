@@ -30,11 +30,11 @@ def upgrade() -> None:
 
 def _extend_jobs() -> None:
     op.add_column("jobs", sa.Column("metadata", sa.JSON()))
-    for index in ("jobs_by_expiry", "jobs_unfinished", "jobs_of_batch", "jobs_of_owner"):
+    for index in ("jobs_by_expiry", "jobs_unfinished", "jobs_of_owner"):
         op.drop_index(index, "jobs")
     expiry = sa.text("(finished_at + keep_seconds)")
     _partial_index("jobs_by_expiry", "jobs", expiry, where="keep_seconds IS NOT NULL AND batch_id IS NULL")
-    op.create_index("jobs_of_batch", "jobs", ["batch_id", "state", "owner", "number"])
+    _partial_index("jobs_alone", "jobs", "owner", "state", "number", where="batch_id IS NULL")
     op.create_index("jobs_by_state", "jobs", ["owner", "state", "number", "created_at"])
 
 
@@ -51,9 +51,11 @@ def _extend_batches() -> None:
         sa.Column("largest_size", sa.BigInteger()),
         sa.Column("finished_at", sa.Double()),
         sa.Column("expires_at", sa.Double()),
+        sa.Column("running", sa.Integer()),
         sa.Column("succeeded", sa.Integer()),
         sa.Column("failed", sa.Integer()),
         sa.Column("cancelled", sa.Integer()),
+        sa.Column("deleted", sa.Integer()),
     ):
         op.add_column("batches", column)
     op.create_index("batches_of_owner", "batches", ["owner", "id"])
@@ -106,9 +108,11 @@ def _mark_done_batches() -> None:
         UPDATE batches SET
             finished_at = coalesce((SELECT max(jobs.finished_at) {its_jobs}), created_at),
             expires_at = (SELECT max(jobs.finished_at) + min(jobs.keep_seconds) {its_jobs}),
+            running = 0,
             succeeded = (SELECT count(*) {its_jobs} AND state = 'succeeded'),
             failed = (SELECT count(*) {its_jobs} AND state = 'failed'),
-            cancelled = (SELECT count(*) {its_jobs} AND state = 'cancelled')
+            cancelled = (SELECT count(*) {its_jobs} AND state = 'cancelled'),
+            deleted = 0
         WHERE NOT EXISTS (SELECT 1 {its_jobs} AND state IN ('queued', 'running'))
     """)
 

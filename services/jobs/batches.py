@@ -24,26 +24,27 @@ def _count_jobs(state: State) -> ColumnElement[int]:
     return select(func.count()).where(_ITS_JOBS, jobs.c.state == state).scalar_subquery()
 
 
-_COUNT_DELETED = select(func.count()).where(deleted_jobs.c.batch_id == batches.c.id).scalar_subquery()
-_IS_DONE = batches.c.finished_at.is_not(None)
-COUNTS = [
-    *(func.coalesce(batches.c[state], _count_jobs(state)).label(state.value) for state in DONE_STATES),
-    case((_IS_DONE, 0), else_=_count_jobs(State.RUNNING)).label("running"),
-    case((_IS_DONE, None), else_=_COUNT_DELETED).label(DELETED),
-]
+_LIVE_COUNTS = {
+    State.RUNNING.value: _count_jobs(State.RUNNING),
+    **{state.value: _count_jobs(state) for state in DONE_STATES},
+    DELETED: select(func.count()).where(deleted_jobs.c.batch_id == batches.c.id).scalar_subquery(),
+}
+COUNTS = [func.coalesce(batches.c[name], live).label(name) for name, live in _LIVE_COUNTS.items()]
 """What `counts_of` reads. Jobs are counted only for a batch that is unfinished, and queued ones never."""
+BATCH_COLUMNS = [*(column for column in batches.c if column.name not in _LIVE_COUNTS), *COUNTS]
 
 _FINISHED_AT = func.coalesce(batches.c.finished_at, Now())
-_SHORTEST_KEEP = select(func.min(jobs.c.keep_seconds)).where(_ITS_JOBS).scalar_subquery()
+_SHORTEST_KEEP = select(case((func.count() > 0, func.min(jobs.c.keep_seconds)), else_=batches.c.keep_seconds))
+"""A batch whose jobs have all been deleted one by one expires by its own `keep_seconds`."""
 _SETTLE = (
     update(batches)
     .where(_THESE_BATCHES, ~exists().where(_ITS_JOBS, IS_UNFINISHED))
-    .values({state.value: _count_jobs(state) for state in DONE_STATES})
+    .values(_LIVE_COUNTS)
     .values(finished_at=_FINISHED_AT)
-    .values(expires_at=_FINISHED_AT + case((IS_EMPTY, batches.c.keep_seconds), else_=_SHORTEST_KEEP))
+    .values(expires_at=_FINISHED_AT + _SHORTEST_KEEP.where(_ITS_JOBS).scalar_subquery())
     .returning(batches)
 )
-_REOPEN = update(batches).where(_THESE_BATCHES).values(dict.fromkeys(("finished_at", "expires_at", *DONE_STATES)))
+_REOPEN = update(batches).where(_THESE_BATCHES).values(dict.fromkeys(("finished_at", "expires_at", *_LIVE_COUNTS)))
 
 
 def settle_batches(connection: Connection, batch_ids: Collection[str]) -> Sequence[AnyRow]:
@@ -57,10 +58,6 @@ def reopen_batches(connection: Connection, batch_ids: Collection[str]) -> None:
 
 
 def counts_of(batch: AnyRow) -> dict[str, int]:
-    """Count a batch's jobs by state. The row needs COUNTS, unless the batch is done."""
-    done = {state.value: getattr(batch, state) for state in DONE_STATES}
-    rest = batch.job_count - sum(done.values())
-    if batch.finished_at is not None:
-        return {"queued": 0, "running": 0, **done, DELETED: rest}
-    queued = rest - batch.running - batch.deleted
-    return {"queued": queued, "running": batch.running, **done, DELETED: batch.deleted}
+    """Count a batch's jobs by state, from a row with `job_count` and COUNTS."""
+    counted = {name: int(getattr(batch, name)) for name in _LIVE_COUNTS}
+    return {State.QUEUED.value: int(batch.job_count) - sum(counted.values()), **counted}

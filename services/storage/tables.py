@@ -71,9 +71,11 @@ batches = Table(
     # The rest are null while it has an unfinished job, and change only under the lock on its owner's feed.
     Column("finished_at", Double),
     Column("expires_at", Double),  # when the first of its remaining jobs does
+    Column("running", Integer),
     Column("succeeded", Integer),
     Column("failed", Integer),
     Column("cancelled", Integer),
+    Column("deleted", Integer),
     Index("batches_of_owner", "owner", "id"),
     _partial_index("batches_unfinished", "owner", "id", where="finished_at IS NULL"),
     _partial_index("batches_by_expiry", "expires_at", where="expires_at IS NOT NULL"),
@@ -169,7 +171,8 @@ jobs = Table(
         "jobs_by_expiry", text("(finished_at + keep_seconds)"), where="keep_seconds IS NOT NULL AND batch_id IS NULL"
     ),
     _partial_index("jobs_in_batch_order", "batch_id", "owner", "number", where="batch_id IS NOT NULL"),
-    Index("jobs_of_batch", "batch_id", "state", "owner", "number"),
+    _partial_index("jobs_of_batch", "batch_id", "state", where="batch_id IS NOT NULL"),
+    _partial_index("jobs_alone", "owner", "state", "number", where="batch_id IS NULL"),
     Index("jobs_by_state", "owner", "state", "number", "created_at"),
     Index("jobs_of_result", "result_id"),
     sqlite_autoincrement=True,

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, FromClause, Select, bindparam, exists, func, literal_column, select, union_all
 
+from services.jobs.batches import COUNTS, counts_of
 from services.jobs.job import State
 from services.jobs.querying.pages import first_page, stored_size
 from services.jobs.querying.queries import BATCHES, JOB_SIZE, JOBS, read_jobs
@@ -25,7 +26,14 @@ COMPARISONS = {
     "created_before": (lt, "created_at"),
 }
 JOBS_BY_NUMBER = JOBS.where(jobs.c.number.in_(bindparam("numbers", expanding=True)))
-COUNT_BY_STATE = select(jobs.c.state, func.count()).where(jobs.c.owner == bindparam("owner")).group_by(jobs.c.state)
+COUNT_LONE_JOBS = (
+    select(jobs.c.state, func.count().label("jobs"))
+    .where(jobs.c.batch_id.is_(None), jobs.c.owner == bindparam("owner"))
+    .group_by(jobs.c.state)
+)
+COUNT_JOBS_IN_BATCHES = select(
+    *(func.coalesce(func.sum(column), 0).label(column.name) for column in (batches.c.job_count, *COUNTS))
+).where(batches.c.owner == bindparam("owner"))
 
 
 class JobSelection(NamedTuple):
@@ -69,27 +77,35 @@ def jobs_by_number(database: Database, numbers: Sequence[int]) -> list[AnyRow]:
 
 @lru_cache(maxsize=128)
 def _page_statement(selection: JobSelection, filters: frozenset[str], has_cursor: bool) -> AnySelect:
-    """Merge the first jobs of each state. The indexes are by state, so no choice of states makes it scan."""
+    """Build the statement that selects a page's numbers and sizes. No choice of states makes it scan every job."""
 
     def first_of(query: AnySelect, number: ColumnElement[int]) -> AnySelect:
         return query.order_by(number if selection.oldest_first else number.desc()).limit(bindparam("most"))
 
-    wanted = _conditions(jobs, filters)
+    matches = select(jobs.c.number).where(*_conditions(jobs, filters))
     if selection.in_batch is not None:
-        wanted.append(jobs.c.batch_id.is_not(None) if selection.in_batch else jobs.c.batch_id.is_(None))
+        matches = matches.where(jobs.c.batch_id.is_not(None) if selection.in_batch else jobs.c.batch_id.is_(None))
     if selection.one_per_batch:
-        wanted.append(_is_newest_match_of_batch(selection.states, filters))
+        matches = matches.where(_is_newest_match_of_batch(selection.states, filters))
     if has_cursor:
         follows = gt if selection.oldest_first else lt
-        wanted.append(follows(jobs.c.number, bindparam("cursor")))
+        matches = matches.where(follows(jobs.c.number, bindparam("cursor")))
 
-    # States are written out, so that PostgreSQL's cached plan knows how rare each one is.
-    by_state = [jobs.c.state == literal_column(f"'{state}'") for state in sorted(selection.states)]
-    firsts = [first_of(select(jobs.c.number).where(*wanted, has_state), jobs.c.number) for has_state in by_state]
-    merged = union_all(*(first.subquery().select() for first in firsts)).subquery()
-    page = first_of(merged.select(), merged.c.number).subquery()
+    if "batch_id" in filters:
+        # With `+ 0`, PostgreSQL sorts the batch's jobs. Without it, it may walk through all jobs in order.
+        page = first_of(matches.where(*_in_states(jobs, selection.states)), jobs.c.number + 0).subquery()
+    else:
+        # Each state has its own range of an index. It is written out, so that a cached plan knows how rare it is.
+        by_state = [matches.where(jobs.c.state == literal_column(f"'{state}'")) for state in sorted(selection.states)]
+        merged = union_all(*(first_of(each, jobs.c.number).subquery().select() for each in by_state)).subquery()
+        page = first_of(merged.select(), merged.c.number).subquery()
     with_results = page.join(jobs, jobs.c.number == page.c.number).join(results, results.c.id == jobs.c.result_id)
     return first_of(select(page.c.number, JOB_SIZE).select_from(with_results), page.c.number)
+
+
+def _in_states(table: FromClause, states: Collection[State]) -> list[ColumnElement[bool]]:
+    """Rule out the other states, which unlike `IN` leaves the choice of an index to the other conditions."""
+    return [table.c.state != state for state in State if state not in states]
 
 
 def _conditions(table: FromClause, filters: Collection[str]) -> list[ColumnElement[bool]]:
@@ -105,7 +121,7 @@ def _is_newest_match_of_batch(states: Collection[State], filters: Collection[str
     """Test that no later job of the same batch matches. That is also true of a job that is in no batch."""
     newer = jobs.alias("newer")
     is_newer = (newer.c.batch_id == jobs.c.batch_id, newer.c.number > jobs.c.number)
-    return ~exists().where(*is_newer, newer.c.state.in_(sorted(states)), *_conditions(newer, filters))
+    return ~exists().where(*is_newer, *_in_states(newer, states), *_conditions(newer, filters))
 
 
 def list_batches(
@@ -129,8 +145,8 @@ def list_batches(
 
 
 def count_by_state(database: Database, owner: str) -> dict[State, int]:
-    """Count the owner's jobs in each state."""
-    counts = dict.fromkeys(State, 0)
+    """Count the owner's jobs in each state. Batches store most of their counts, so few jobs are read."""
     with database.reading() as connection:
-        counts.update((state, count) for state, count in connection.execute(COUNT_BY_STATE, {"owner": owner}))
-    return counts
+        in_batches = counts_of(connection.execute(COUNT_JOBS_IN_BATCHES, {"owner": owner}).one())
+        alone = {row.state: row.jobs for row in connection.execute(COUNT_LONE_JOBS, {"owner": owner})}
+    return {state: in_batches[state] + alone.get(state, 0) for state in State}
