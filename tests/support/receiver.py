@@ -25,7 +25,8 @@ class Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers["Content-Length"]))
         receiver.received.append(Received(self.path, dict(self.headers), body))
         with suppress(OSError):
-            self.wfile.write(f"HTTP/1.0 {receiver.status} Whatever\r\nLocation: /moved\r\nPadding: ".encode())
+            headers = f"Location: /moved\r\nRetry-After: {receiver.retry_after}\r\nPadding: "
+            self.wfile.write(f"HTTP/1.0 {receiver.status} Whatever\r\n{headers}".encode())
             while self.path.startswith("/slow") and not receiver.released.wait(0.05):
                 self.wfile.write(b".")
             self.wfile.write(b"\r\n\r\n")
@@ -39,6 +40,7 @@ class Receiver(ThreadingHTTPServer):
         self.host = f"127.0.0.1:{self.server_port}"
         self.url = f"http://{self.host}"
         self.status = 200
+        self.retry_after = ""
         self.received = []
         self.released = threading.Event()
 

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
-from services.jobs.control import fail_job
+from services.jobs.control import fail_job, one_job, resume_jobs
 from services.jobs.job import ErrorCode, lock_job
 from services.jobs.keys import create_key
 from services.jobs.notifying.feed import Cursor, prune_events, read_events
@@ -51,6 +51,60 @@ def test_a_batch_is_done_each_time_that_its_last_job_ends(client):
         client.delete(f"/v1/jobs/{job_id}")
     types = ["job.cancelled"] * 2 + ["batch.done", "job.succeeded", "job.deleted", "batch.done", "job.deleted"]
     assert [type for type, _ in feed(client)] == types
+
+
+def test_deleting_a_batch_completes_it_only_if_it_was_unfinished(client):
+    done = client.act(client.submit_batch([TINY]), "cancel")
+    unfinished = client.submit_batch([TINY, TINY])
+    cursor = client.read("/v1/events", after="now")["cursor"]
+    for batch in (done, unfinished):
+        client.delete(batch["links"]["self"])
+    *deletions, last = client.read("/v1/events", after=cursor)["events"]
+    assert [event["type"] for event in deletions] == ["job.deleted"] * 3
+    assert (last["type"], last["batch_id"], last["counts"]["deleted"]) == ("batch.done", unfinished["id"], 2)
+
+
+def test_an_event_describes_its_job_or_batch_as_it_ended(client):
+    client.settings.max_shard_failures = 1
+    client.solve(TINY)
+    requests = [TINY, TINY | {"n": 8}, COUNT, RAISING]
+    jobs = [
+        request | {"label": f"job {place}", "metadata": {"place": str(place)}} for place, request in enumerate(requests)
+    ]
+    batch = client.post("/v1/batches", json={"jobs": jobs, "label": "all", "metadata": {"order": "17"}}).json
+    client.work()
+    subjects = {job["id"]: job for job in client.read("/v1/jobs")["jobs"]} | {None: client.refresh(batch)}
+    client.delete(batch["links"]["self"])
+    events = client.read("/v1/events", type=["job.succeeded", "job.failed", "batch.done"])["events"]
+    assert len(events) == len(subjects)
+    for event in events:
+        for name in ("kind", "label", "metadata", "headline", "error", "counts"):
+            assert event[name] == subjects[event["job_id"]].get(name)
+
+
+def test_damage_changes_the_counts_of_a_batch_that_is_done(client):
+    batch = client.submit_batch([TINY])
+    client.work()
+    client.sql("UPDATE results SET checksum = checksum + 1")
+    client.read("/v1/jobs")
+    assert client.refresh(batch)["counts"] == batch["counts"] | {"queued": 0, "failed": 1}
+    assert not client.act(batch, "resume")["done"]
+    client.work()
+    assert len(feed(client, type="batch.done")) == 2
+
+
+def test_a_resume_beside_the_last_ending_leaves_the_batch_unfinished(client):
+    batch = client.submit_batch([TINY, TINY])
+    cancelled, last = batch["job_ids"]
+    client.post(f"/v1/jobs/{cancelled}/cancel")
+    with ThreadPoolExecutor() as threads:
+        with client.context.database.writing() as slow:
+            fail(slow, last)
+            resuming = threads.submit(resume_jobs, client.context, "", one_job(cancelled))
+            wait([resuming], timeout=0.3)
+        resuming.result()
+    now = client.refresh(batch)
+    assert (now["done"], now["counts"]["queued"], now["counts"]["failed"]) == (False, 1, 1)
 
 
 def test_a_batch_of_reused_results_is_done_at_once(client):
@@ -109,6 +163,30 @@ def test_a_cursor_that_would_skip_pruned_events_is_refused(client):
         client.sql(f"UPDATE events SET created_at = created_at - 8 * 86400 WHERE number = {last_old}")
         prune_events(client.context)
         assert (len(feed(client)), statuses()) == (left, expected)
+
+
+def test_a_cursor_holds_when_its_own_event_is_pruned(client):
+    client.solve(TINY)
+    client.sql("UPDATE events SET created_at = created_at - 8 * 86400")
+    cursor = client.read("/v1/events")["cursor"]
+    prune_events(client.context)
+    assert client.read("/v1/events", after="now")["cursor"] == cursor
+    client.submit(TINY)
+    assert len(feed(client, after=cursor)) == 1
+    assert client.get("/v1/events?after=1-abc").status_code == 410
+
+
+def test_a_wait_for_one_type_passes_over_the_others(client):
+    room = client.application.extensions["bezzel"].waiting_room
+    batch = client.submit_batch([TINY, TINY])
+    with ThreadPoolExecutor() as threads:
+        poll = threads.submit(client.application.test_client().get, "/v1/events?type=batch.done&wait=60")
+        for ended, job_id in enumerate(batch["job_ids"]):
+            until(lambda seen=ended: [waiter.after for waiter in list(room._waiters)] == [seen])
+            client.post(f"/v1/jobs/{job_id}/cancel")
+        reply = poll.result(timeout=20).json
+    assert [(event["id"], event["cursor"]) for event in reply["events"]] == [(3, reply["cursor"])]
+    assert client.read("/v1/events", type="job.failed") == {"events": [], "cursor": reply["cursor"]}
 
 
 @pytest.mark.parametrize("awaited", ["job", "batch", "event"])

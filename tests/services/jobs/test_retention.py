@@ -1,3 +1,6 @@
+import csv
+import json
+
 import pytest
 
 from services.jobs.keys import create_key
@@ -41,6 +44,74 @@ def test_a_batch_expires_with_its_last_job(client):
         age(client, 11)
         expire_jobs(client.context)
         assert client.get(batch["links"]["self"]).status_code == status
+
+
+def labels_after(client, seconds):
+    age(client, seconds)
+    expire_jobs(client.context)
+    return labels(client)
+
+
+def test_a_batchs_retention_starts_when_all_of_it_is_done_and_stops_at_a_resume(client):
+    client.solve(TINY | {"label": "reused", "keep_seconds": 1})
+    jobs = [TINY | {"label": "early", "reuse": True}, TINY | {"label": "late"}]
+    batch = client.post("/v1/batches", json={"jobs": jobs, "keep_seconds": 100}).json
+    assert labels_after(client, 1000) == ["early", "late"]
+    client.act(batch, "cancel")
+    assert labels_after(client, 90) == ["early", "late"]
+    client.post(f"/v1/jobs/{batch['job_ids'][1]}/resume")
+    assert client.refresh(batch)["finished_at"] is None
+    assert labels_after(client, 1000) == ["early", "late"]
+    client.work()
+    assert labels_after(client, 90) == ["early", "late"]
+    assert labels_after(client, 20) == []
+
+
+def test_a_changed_retention_counts_from_the_same_end(client):
+    client.settings.keep_seconds = 100
+    alone = client.submit(TINY | {"label": "alone"})
+    batch = client.submit_batch([TINY | {"label": "first"}, TINY | {"label": "second"}])
+    client.work()
+    for subject in (alone, batch):
+        client.patch(subject["links"]["self"], json={"keep_seconds": None})
+    assert labels_after(client, 1000) == ["alone", "first", "second"]
+    client.patch(f"/v1/jobs/{batch['job_ids'][0]}", json={"keep_seconds": 900})
+    assert labels_after(client, 0) == ["alone", "second"]
+    for subject in (alone, batch):
+        client.patch(subject["links"]["self"], json={"keep_seconds": 1100})
+    assert labels_after(client, 0) == ["alone", "second"]
+    assert labels_after(client, 200) == []
+
+
+def test_deleted_pruned_and_expired_jobs_keep_their_places(client):
+    names = ["deleted", "kept", "pruned", "expired"]
+    jobs = [TINY | {"label": name, "keep_seconds": 5 if name == "expired" else None} for name in names]
+    batch = client.submit_batch(jobs)
+    client.delete(f"/v1/jobs/{batch['job_ids'][0]}")
+    assert client.refresh(batch)["counts"] == batch["counts"] | {"queued": 3, "deleted": 1}
+    client.work()
+    prune(client, label="pruned", state=["failed", "succeeded"])
+    assert labels_after(client, 10) == ["kept"]
+
+    now = client.refresh(batch)
+    assert now["job_ids"] == batch["job_ids"]
+    assert now["counts"] == batch["counts"] | {"queued": 0, "succeeded": 1, "deleted": 3}
+    lines = [json.loads(line) for line in client.get(batch["links"]["ndjson"]).text.splitlines()]
+    assert [line["label"] for line in lines] == names
+    states = ["deleted", "succeeded", "deleted", "deleted"]
+    assert [line["state"] for line in lines] == states
+    assert [row["state"] for row in csv.DictReader(client.get(batch["links"]["csv"]).text.splitlines())] == states
+    client.delete(batch["links"]["self"])
+    assert client.sql("SELECT * FROM deleted_jobs") == []
+
+
+def test_a_batch_whose_jobs_were_all_deleted_is_done_and_then_expires(client):
+    batch = client.post("/v1/batches", json={"jobs": [TINY], "keep_seconds": 10}).json
+    client.delete(f"/v1/jobs/{batch['job_ids'][0]}")
+    labels_after(client, 5)
+    assert client.refresh(batch)["done"]
+    labels_after(client, 10)
+    assert client.read("/v1/batches")["batches"] == []
 
 
 def test_a_pruning_takes_only_finished_jobs_that_meet_every_condition(client):
