@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Executable, bindparam, false, func, select, true, union_all
 
 from services.core.errors import NotFound
-from services.jobs.batches import COUNTS, DONE_STATES
+from services.jobs.batches import BATCH_COLUMNS
 from services.jobs.job import IS_UNFINISHED
 from services.jobs.notifying.webhooks.deliveries import SHOWN_DELIVERY, is_latest_delivery
 from services.jobs.querying.damage import CHECKED_RESULT, fail_jobs_of, unreported_damage
@@ -31,8 +31,7 @@ JOBS_BY_ID = JOBS.where(jobs.c.id.in_(_IDS))
 JOB_SIZE = stored_size(results.c.problem, results.c.summary, jobs.c.metadata)
 UNFINISHED_JOBS = select(jobs.c.id).where(jobs.c.id.in_(_IDS), IS_UNFINISHED)
 
-_OF_BATCH = [column for column in batches.c if column.name not in DONE_STATES]
-BATCHES = select(*_OF_BATCH, *COUNTS, *SHOWN_DELIVERY).select_from(
+BATCHES = select(*BATCH_COLUMNS, *SHOWN_DELIVERY).select_from(
     batches.outerjoin(deliveries, is_latest_delivery("batch_id", batches))
 )
 ONE_BATCH = BATCHES.where(batches.c.id == bindparam("id"), batches.c.owner == bindparam("owner"))
