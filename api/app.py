@@ -17,13 +17,14 @@ from api.routes import operations
 from api.routes.checks import queens_check, queens_grades, queens_trace, tiling_check
 from api.routes.jobs import batches, events, jobs, kinds
 from api.routes.pages import pages
-from api.routes.results import boards, layers, occupancy, puzzles, solutions
+from api.routes.results import boards, puzzles, solutions, table
 from api.routes.results.opening import mark_if_partial
 from api.serving.addresses import behind_proxies, public_prefix
 from api.serving.request_log import begin_request, end_request
 from services.jobs.context import Context
 from services.jobs.notifying.long_polls import WaitingRoom
 from services.kinds.kind import Json
+from services.results.exports import warm_up
 
 LONG_POLLS = 600  # fewer than the open requests, so that others always find room
 
@@ -34,17 +35,15 @@ MODULES = [
     events,
     solutions,
     puzzles,
-    occupancy,
     boards,
-    layers,
     queens_check,
     queens_grades,
     queens_trace,
     tiling_check,
     operations,
 ]
-ROUTES = [route for module in MODULES for route in module.routes.all()]
-WARM_UPS = [solutions.warm_up, boards.warm_up, queens_check.warm_up]
+ROUTES = [route for module in MODULES for route in module.routes.all()] + table.ROUTES
+WARM_UPS = [warm_up.warm_up, boards.warm_up, queens_check.warm_up]
 """They run the kernels that only routes call."""
 
 
@@ -58,7 +57,8 @@ def create_app(context: Context, on_loopback: bool = True, costly_lock: CostlyLo
     app.json = JsonInOurOrder(app)
     app.url_map.merge_slashes = False
     quotas = Quotas(context.settings, costly_lock or CostlyLock())
-    app.extensions["bezzel"] = AppState(context, WaitingRoom(context.database, LONG_POLLS), quotas, on_loopback)
+    waiting_room = WaitingRoom(context.database, LONG_POLLS)
+    app.extensions["bezzel"] = AppState(context, waiting_room, quotas, table.LINKS, on_loopback)
     app.before_request(begin_request)
     app.before_request(identify_owner)
     app.after_request(end_request)

@@ -7,6 +7,7 @@ from flask import current_app, g
 from api.access.admission import Admission
 from api.access.cost import Cost
 from api.access.quotas import Quotas
+from api.files.links import Links
 from services.core.limits import Limits
 from services.jobs.context import Context
 from services.jobs.notifying.long_polls import WaitingRoom
@@ -19,6 +20,7 @@ class AppState:
     context: Context
     waiting_room: WaitingRoom
     quotas: Quotas
+    links: Links
     on_loopback: bool
 
 

@@ -145,7 +145,7 @@ def _replies(route: Route, schemas: dict[Any, Json]) -> Json:
         str(status): {"description": meaning} | ({"content": content} if content else {})
         for status, meaning in successes.items()
     }
-    if route.media_types and "<job_id>" in route.path:
+    if route.media_types and route.path.startswith("/v1/"):
         replies["304"] = {"description": "`If-None-Match` names this file."}
     return replies | {status: {"$ref": "#/components/responses/Problem"} for status in ("4XX", "5XX")}
 

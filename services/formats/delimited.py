@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from services.formats.decimal import Bytes, put_number, widest
 from services.kernels.compiled import inlined, kernel
 
+UNNUMBERED = -1
+
 
 def delimited(
     numbers: NDArray[np.unsignedinteger[Any]],
@@ -15,13 +17,18 @@ def delimited(
     prefix: bytes = b"",
     suffix: bytes = b"\n",
     base: int = 0,
+    numbering: tuple[int, bytes] | None = None,
 ) -> bytes:
-    """Each row as `prefix`, its numbers plus `base` with the one byte `separator` between them, and `suffix`."""
+    """Write each row as `prefix`, its numbers plus `base` with the one byte `separator` between them, and `suffix`.
+
+    With `numbering`, the row's own number follows `prefix`. It gives the first row's, and the text after each.
+    """
     rows, cols = numbers.shape
-    row_bytes = len(prefix) + cols * (widest(numbers, base) + 1) + len(suffix)
+    first, infix = numbering or (UNNUMBERED, b"")
+    row_bytes = len(prefix) + len(str(first + rows)) + len(infix) + cols * (widest(numbers, base) + 1) + len(suffix)
     text = np.empty(rows * row_bytes, np.uint8)
     table = np.require(numbers.astype(np.uint32, casting="safe", copy=False), requirements=["C", "A", "W"])
-    end = _put_rows(table, base, ord(separator), _as_array(prefix), _as_array(suffix), text)
+    end = _put_rows(table, base, ord(separator), first, _as_array(prefix), _as_array(infix), _as_array(suffix), text)
     return text[:end].tobytes()
 
 
@@ -30,12 +37,24 @@ def _as_array(literal: bytes) -> Bytes:
 
 
 @kernel
-def _put_rows(table: NDArray[np.uint32], base: int, separator: int, prefix: Bytes, suffix: Bytes, text: Bytes) -> int:
+def _put_rows(
+    table: NDArray[np.uint32],
+    base: int,
+    separator: int,
+    first: int,
+    prefix: Bytes,
+    infix: Bytes,
+    suffix: Bytes,
+    text: Bytes,
+) -> int:
     """Returns the end of the text, which must have room for it all."""
     rows, cols = table.shape
     at = 0
     for row in range(rows):
         at = _put_literal(text, at, prefix)
+        if first != UNNUMBERED:
+            at = put_number(text, at, first + row)
+            at = _put_literal(text, at, infix)
         for col in range(cols):
             at = put_number(text, at, table[row, col] + base)
             text[np.uintp(at)] = separator

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from services.core.checkpoint import Checkpoint
+from services.formats.pictures.scene import Scene
 from services.latin.construction import leading_symbols
-from services.latin.pictures import Scene, as_png, as_svg
+from services.latin.pictures import square_scene
 from services.results.codecs import board_block
 from services.results.stored_board import StoredBoard
 from services.storage.chunk import Chunk, Chunks
@@ -39,15 +40,9 @@ class LatinSquare(StoredBoard):
     def largest_number(self) -> int:
         return self.n**2 if self.magic else self.n
 
-    def svg(self, window: Window) -> bytes:
-        return as_svg(self._scene(window))
-
-    def png(self, window: Window) -> bytes:
-        return as_png(self._scene(window))
-
-    def _scene(self, window: Window) -> Scene:
+    def scene(self, window: Window) -> Scene:
         numbers = self.read(window)
-        return Scene(self.n, numbers, leading_symbols(numbers, self.n) if self.magic else numbers)
+        return square_scene(self.n, numbers, leading_symbols(numbers, self.n) if self.magic else numbers)
 
 
 def _layout(n: int) -> Layout:

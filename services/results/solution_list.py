@@ -1,7 +1,7 @@
 """Cuts a list of solutions into chunks, and reads a stored one by index."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -63,6 +63,8 @@ class SolutionList:
     """The board that the entries solve, whose fixed queens and blocked squares their pictures show."""
     is_sorted: bool = True
     """Whether the entries are in lexicographic order, which a search by prefix needs."""
+    decoded: list[tuple[int, Solutions]] = field(default_factory=list, compare=False, repr=False)
+    """What `chunk_holding` has returned. The next stream is likely to begin in one of them, and then forgets them."""
 
     @classmethod
     def of_board(
@@ -70,8 +72,23 @@ class SolutionList:
     ) -> Self:
         return cls(EntryShape.of_queens(board.n), total, chunks, half, board, is_sorted)
 
+    @property
+    def side(self) -> int:
+        return self.shape.length
+
+    def without_board(self) -> Self:
+        """Return the list for a download to hold, as a board's blocked squares may take many megabytes."""
+        return replace(self, board=None) if self.board and not self.board.is_open else self
+
     def stream(self, start: int, stop: int) -> Iterator[Solutions]:
-        """Solutions `start` to `stop - 1`, in contiguous arrays of bounded size. Both lie within the list."""
+        """Yield solutions `start` to `stop - 1`, in contiguous arrays of bounded size. Both lie within the list."""
+        at_hand = [
+            piece[start - first : stop - first] for first, piece in self.decoded if 0 <= start - first < len(piece)
+        ]
+        self.decoded.clear()
+        if at_hand:
+            start += len(at_hand[0])
+            yield at_hand.pop()
         half = self._stored
         for first, chunk in self.chunks.between(start, min(stop, half)):
             yield self._decode(chunk)[max(0, start - first) : stop - first]
@@ -97,14 +114,15 @@ class SolutionList:
         return picked
 
     def chunk_holding(self, index: int) -> tuple[int, Solutions]:
-        """All the solutions that are decoded along with this one, and the index of the first."""
+        """Return all the solutions that are decoded along with this one, after the index of the first."""
         half = self._stored
-        if index < half:
-            first, chunk = next(self.chunks.between(index, index + 1))
-            return first, self._decode(chunk)
-        original = 2 * half - 1 - index
-        first, chunk = next(self.chunks.between(original, original + 1))
-        return 2 * half - first - chunk.entries, self._decode(chunk, mirrored=True)
+        is_mirrored = index >= half
+        place = (2 * half) - 1 - index if is_mirrored else index
+        first, chunk = next(self.chunks.between(place, place + 1))
+        if is_mirrored:
+            first = (2 * half) - first - chunk.entries
+        self.decoded.append((first, self._decode(chunk, is_mirrored)))
+        return self.decoded[-1]
 
     @property
     def _stored(self) -> int:

@@ -3,9 +3,11 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from services.formats.pictures.scene import Scene
 from services.results.codecs import board_block
 from services.storage.chunk import Chunks
 from services.tiling.blocks import Block, Layout
@@ -26,20 +28,21 @@ class StoredBoard(ABC):
     def largest_number(self) -> int: ...
 
     @abstractmethod
-    def svg(self, window: Window) -> bytes: ...
-
-    @abstractmethod
-    def png(self, window: Window) -> bytes: ...
+    def scene(self, window: Window) -> Scene: ...
 
     @property
+    def side(self) -> int:
+        return max(self.whole.height, self.whole.width)
+
+    @cached_property
     def whole(self) -> Window:
         corner = self.layout.place(self.layout.blocks - 1)
         return Window(0, 0, corner.bottom, corner.right)
 
     def read(self, window: Window) -> Cells:
-        """The window lies on the board, and only the blocks under it are fetched."""
-        cells = np.empty((window.height, window.width), np.uint32)
-        for run in self.layout.under(window):
+        """Read a window, fetching only the blocks under it. Any of its squares that are off the board are 0."""
+        cells = np.zeros((window.height, window.width), np.uint32)
+        for run in self.layout.under(window.overlap(self.whole)):
             for block in self._blocks(run.start, run.stop):
                 block.paint(cells, window)
         return cells

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from services.formats.pictures.scene import Scene
 from services.results.stored_board import StoredBoard
 from services.tiling.blocks import Block
 from services.tiling.board import Board, Window
-from services.tiling.showing.png import as_png
-from services.tiling.showing.scene import Scene, scene_of
-from services.tiling.showing.svg import as_svg
+from services.tiling.pictures import tiling_scene
 
 
 @dataclass(frozen=True)
@@ -27,15 +26,8 @@ class TiledBoard(StoredBoard):
     def largest_number(self) -> int:
         return self.total_tiles
 
-    def svg(self, window: Window) -> bytes:
-        return as_svg(self.scene(window))
-
-    def png(self, window: Window) -> bytes:
-        return as_png(self.scene(window))
-
     def scene(self, window: Window) -> Scene:
-        around = window.grown().overlap(self.whole)
-        return scene_of(window, self.read(around), around)
+        return tiling_scene(self.read(window.grown()))
 
     def tiles(self, numbers: range) -> NDArray[np.int64]:
         """The squares of these tiles, all of which exist, in shape (tiles, 3, 2)."""

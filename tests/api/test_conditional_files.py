@@ -20,7 +20,7 @@ def path_of(client, job, file):
     return f"{client.solve(job)['links']['self']}/{file}"
 
 
-@pytest.mark.parametrize(("job", "file"), RANGED, ids=[file for _, file in RANGED])
+@pytest.mark.parametrize(("job", "file"), RANGED + PICTURES[:1], ids=[file for _, file in RANGED + PICTURES[:1]])
 def test_head_gives_the_size_and_any_range_is_those_bytes(client, job, file):
     path = path_of(client, job, file)
     whole, head = client.get(path), client.head(path)

@@ -33,7 +33,7 @@ def test_each_colour_of_a_picture_is_one_symbol(client, magic):
     assert len(set(colours)) == len(set(zip(colours, symbols.flat, strict=True))) == 13
 
     drawing = ElementTree.fromstring(client.get(f"{job}/board.svg").data)
-    paths = {path.get("fill"): path.get("d").count("M") for path in drawing.findall("{*}path")}
+    paths = {path.get("stroke"): path.get("d").count("M") for path in drawing.findall(".//{*}path")}
     assert list(paths.values()) == [13] * 13
     numbers = [int(text.text) for text in drawing.findall(".//{*}text")]
     assert numbers == (magic_square(13) if magic else symbols).ravel().tolist()

@@ -46,17 +46,17 @@ def test_a_tally_that_does_not_add_up_is_no_result():
 
 
 def test_the_tables_and_pictures_show_the_cells(client):
-    job = client.solve({"kind": "queens.occupancy", "n": 8, "fixed": ["b4"]})
+    job = client.solve({"kind": "queens.occupancy", "n": 8, "blocked": ["b4"]})
     links, cells = job["links"], np.array(job["result"]["cells"])
     assert np.array_equal(np.loadtxt(BytesIO(client.get(links["csv"]).data), delimiter=","), cells)
     assert np.array_equal(np.loadtxt(BytesIO(client.get(links["txt"]).data)), cells)
 
     drawn = np.zeros_like(cells)
-    for group in ElementTree.fromstring(client.get(links["svg"]).data).iter(f"{SVG}g"):
-        square = group.find(f"{SVG}rect")
-        row, col = (round(float(square.get(axis)) / float(square.get("width"))) for axis in "yx")
-        drawn[row, col] = int(group.find(f"{SVG}text").text)
+    for square in ElementTree.fromstring(client.get(links["svg"]).data).iterfind(f"{SVG}rect[{SVG}title]"):
+        drawn[tuple(round(float(square.get(axis))) for axis in "yx")] = int(square.find(f"{SVG}title").text)
     assert np.array_equal(drawn, cells)
+    labels = ElementTree.fromstring(client.get(links["svg"]).data).findall(f"{SVG}text")[:-1]
+    assert [int(label.text) for label in labels] == cells[cells > 0].tolist()
 
     picture = Image.open(BytesIO(client.get(links["png"]).data)).convert("L")
     step = picture.width // 8

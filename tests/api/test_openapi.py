@@ -49,7 +49,7 @@ def test_every_example_works(service, route):
         job = service.solve({"kind": "queens.occupancy", "n": 8})
     else:
         job = service.solve({"kind": "queens.enumerate", "n": 8})
-    batch = service.http.post("/v1/batches", json={"jobs": [{"kind": "queens.count", "n": 8}]}).json()
+    batch = service.http.post("/v1/batches?wait=60", json={"jobs": [{"kind": "queens.enumerate", "n": 8}]}).json()
     variables = {"BEZZEL_URL": service.url, "JOB_ID": job["id"], "BATCH_ID": batch["id"], "no_proxy": "*"}
     command = f"{example_command(route)} --silent --output /dev/null --write-out '%{{http_code}}'"
     status = subprocess.check_output(command, shell=True, env=os.environ | variables)

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from services.results.prefixes import run_beginning_with
+from services.results.prefixes import GUESSES, run_beginning_with
 from tests.services.results.test_solution_list import SOLUTIONS, N, halved
-from tests.solution_lists import all_solutions, listed
+from tests.solution_lists import all_solutions, as_array, listed, stored
 
 
 @given(st.sampled_from(SOLUTIONS.tolist()), st.integers(0, N), st.lists(st.integers(0, N - 1), max_size=1))
@@ -23,6 +23,20 @@ def test_a_search_decodes_few_of_the_chunks(monkeypatch):
     monkeypatch.setattr(type(solutions), "chunk_holding", lambda *given: decoded.append(given) or real(*given))
     assert run_beginning_with(solutions, SOLUTIONS[300].tolist()) == range(300, 301)
     assert len(decoded) <= 7  # of 30
+
+
+def test_a_page_decodes_no_chunk_that_its_search_has(monkeypatch):
+    solutions = halved()
+    run = run_beginning_with(solutions, SOLUTIONS[300].tolist())
+    monkeypatch.setattr(type(solutions), "_decode", None)
+    assert solutions.read(run.start, run.stop).tolist() == [SOLUTIONS[300].tolist()]
+
+
+def test_an_uneven_list_takes_few_more_steps_than_halving():
+    entries = as_array([[0, 0, *divmod(number, 50)] + [0] * 46 for number in range(2048)], 50)
+    solutions = stored(entries, chunk_size=2)
+    assert run_beginning_with(solutions, [0, 0, 40, 7]) == range(2007, 2008)
+    assert len(solutions.decoded) <= 2 * GUESSES + 10
 
 
 def test_pages_files_and_samples_count_within_the_run(client):

@@ -1,12 +1,12 @@
 import csv
 import json
-import sys
 from io import BytesIO
 
 import numpy as np
 import pyarrow.parquet as pq
 import pytest
 
+from services.core.release import VERSION
 from tests.solution_lists import all_solutions, listed, solved
 
 READERS = {
@@ -78,11 +78,12 @@ def test_a_range_past_the_end_is_refused_with_the_size(client):
     assert (reply.status_code, reply.headers["Content-Range"]) == (416, "bytes */864")
 
 
-def test_parquet_without_its_extra_says_how_to_install_it(client, monkeypatch):
-    monkeypatch.setitem(sys.modules, "pyarrow", None)
-    reply = client.get(f"{listed(client, n=4)}.parquet")
-    assert reply.status_code == 422
-    assert "pip install 'bezzel[parquet]'" in reply.json["detail"]
+def test_parquet_says_what_it_holds(client):
+    path = listed(client, n=8, base=1, fixed=["b4"])
+    metadata = pq.read_table(BytesIO(client.get(f"{path}.parquet?limit=3").data)).schema.metadata
+    job = client.read(path.removesuffix("/solutions"))
+    expected = {"job_id": job["id"], "kind": "queens.enumerate", "spec": job["spec"], "base": 1, "version": VERSION}
+    assert json.loads(metadata[b"bezzel"]) == {"lists": [expected | {"rows": 3}]}
 
 
 @pytest.mark.parametrize("extension", READERS)

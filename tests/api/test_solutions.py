@@ -10,6 +10,7 @@ from api.routes.results.solutions import SolutionPage, SolutionRecord
 from services.queens.showing.notations import NOTATIONS
 from services.storage.tables import chunks
 from tests import published
+from tests.pictures import stamped
 from tests.solution_lists import all_solutions, listed, record, solved, written
 
 FILES = [".csv", ".ndjson", ".npy", ".parquet"]
@@ -86,7 +87,7 @@ def test_pictures_show_the_solution_at_that_index(client):
     text, svg, png = (client.get(f"{path}/1.{extension}") for extension in ("txt", "svg", "png"))
     assert (text.mimetype, svg.mimetype, png.mimetype) == ("text/plain", "image/svg+xml", "image/png")
     assert text.text == ". . Q .\nQ . . .\n. . . Q\n. Q . .\n"
-    assert [queen.get("x") for queen in ElementTree.fromstring(svg.data).findall("{*}use")] == list("2031")
+    assert stamped(ElementTree.fromstring(svg.data), "queen") == list(enumerate([2, 0, 3, 1]))
     other = Image.open(BytesIO(client.get(f"{path}/0.png").data))
     assert Image.open(BytesIO(png.data)).tobytes() != other.tobytes()
 

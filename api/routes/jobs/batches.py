@@ -20,7 +20,6 @@ from api.routes.jobs.submission import (
     job_request,
     requested_changes,
 )
-from api.routes.results import batch_results
 from api.serving.addresses import public_path
 from services.jobs import control
 from services.jobs.notifying.long_polls import Awaited, Waiter
@@ -32,7 +31,7 @@ from services.jobs.submitting.submit import BatchFields, submit_batch
 from services.kinds.kind import Json, KeepSeconds, Label, Metadata, Priority, Strict, WebhookUrl
 from services.storage.database import AnyRow
 
-routes = Routes("Batches", batch_results.routes)
+routes = Routes("Batches")
 
 EXAMPLE = {"jobs": [{"kind": "queens.count", "n": n} for n in (8, 9, 10)]}
 

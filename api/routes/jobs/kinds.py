@@ -6,7 +6,7 @@ from typing import Any, cast
 from pydantic import BaseModel, Field, TypeAdapter
 
 from api.framework.routing import Routes
-from api.routes.results.links import possible_links
+from api.routes.results.table import LINKS
 from services.kinds.kind import Json, Kind
 from services.kinds.registry import KINDS
 
@@ -40,5 +40,5 @@ def _description(kind: Kind[Any, Any]) -> Json:
         "request_schema": kind.request_type.model_json_schema(),
         "result_schema": TypeAdapter(cast(Any, kind.result_type)).json_schema(),
         "example": {"kind": kind.name, **kind.examples[0]},
-        "links": possible_links(kind),
+        "links": LINKS.of_kind(kind),
     }

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal, Union
 
 from pydantic import BaseModel, Field
 
-from api.routes.results.links import result_links
+from api.routes.results.opening import batch_links, result_links
 from api.serving.addresses import public_path
 from services.core.times import timestamp
 from services.jobs.batches import DELETED, counts_of
@@ -142,7 +142,7 @@ def job_reply(job: AnyRow, base: int | None = None) -> Json:
     if job.state == State.SUCCEEDED:
         result = kind.result(problem, job.summary, base)
         headline = kind.wording.headline(problem, result)
-        links |= {name: f"{path}/{below}" for name, below in result_links(kind, problem, job).items()}
+        links |= {name: f"{path}/{below}" for name, below in result_links(job, problem).items()}
     return {
         "id": job.id,
         "kind": job.kind,
@@ -183,7 +183,7 @@ def batch_reply(batch: AnyRow) -> Json:
     """Describe a batch, without its `job_ids`."""
     path = public_path(f"/v1/batches/{batch.id}")
     is_done = batch.finished_at is not None
-    files = {extension: f"{path}/results.{extension}" for extension in ("csv", "ndjson")}
+    files = {name: f"{path}/{below}" for name, below in batch_links(batch.kinds, is_done).items()}
     return {
         "id": batch.id,
         "label": batch.label,

@@ -2,25 +2,23 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from flask import Response
 from pydantic import BaseModel, Field
 
-from api.files.downloads import USUAL_MEMORY, download
-from api.files.preconditions import enforce_preconditions
 from api.framework.routing import LARGEST_INDEX, Query, Routes, next_page
 from api.framework.state import context, own_job, owner
 from api.routes.jobs.replies import job_reply
 from services.jobs.finishing.audit import dump_runs, load_runs
 from services.jobs.querying import queries
 from services.kinds.kind import Json
+from services.results.exports.file import File
 from services.storage.checksums import is_sound_shard
 from services.storage.database import AnyRow
 
 routes = Routes("Jobs")
 
-NDJSON = "application/x-ndjson"
+PAGE_MEMORY = 8 * 2**20
 
 
 class Run(BaseModel):
@@ -60,16 +58,26 @@ def list_shards(job_id: str, query: ShardsQuery) -> Json:
     return {"shards": [_shard_reply(shard) for shard in page], "next": offset and next_page(offset=offset)}
 
 
-@routes.get("/v1/jobs/<job_id>/ledger.ndjson", media_types=[NDJSON])
-def export_ledger(job_id: str) -> Response:
-    """Stream the ledger: a line that describes the job, then one for each shard that has been started."""
-    database = context().database
-    job = own_job(job_id)
-    enforce_preconditions()
+class Ledger(NamedTuple):
+    heading: bytes
+    shards: int
+    pages: Iterable[Sequence[AnyRow]]
+
+    def memory(self) -> int:
+        return PAGE_MEMORY + len(self.heading)
+
+    def as_ndjson(self) -> File:
+        return File(lambda: _ledger(self.heading, self.pages), lines=1 + self.shards)
+
+
+def select_ledger(job_id: str) -> Ledger:
+    """Stream the ledger.
+
+    Its first line describes the job, and then there is one for each shard that has been started.
+    """
+    database, job = context().database, own_job(job_id)
     count = queries.count_shards(database, job.result_id)
-    pages = queries.all_shards_of(database, job.result_id, count)
-    heading = _line(_heading(job))
-    return download(_ledger(heading, pages), NDJSON, lines=1 + count, memory=USUAL_MEMORY + len(heading))
+    return Ledger(_line(_heading(job)), count, queries.all_shards_of(database, job.result_id, count))
 
 
 def _heading(job: AnyRow) -> Json:

@@ -4,72 +4,88 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
-from flask import Response, stream_with_context
+from flask import stream_with_context
 
-from api.files.downloads import download
-from api.framework.routing import BaseQuery, Routes
-from api.framework.state import context, owner
-from api.routes.jobs.replies import member_reply
-from api.routes.jobs.shards import NDJSON
+from api.framework.routing import BaseQuery
+from api.framework.state import context, own_job, owner
+from api.routes.jobs.replies import job_reply, member_reply
 from services.jobs.querying import queries
 from services.kinds.kind import JobRequest, Json
 from services.kinds.registry import KINDS
-from services.storage.database import AnyRow
-
-routes = Routes("Batches")
+from services.results.exports.file import File
 
 FIRST_COLUMNS = ["id", "kind", "label", "state"]
-LAST_COLUMNS = ["error", "cpu_seconds"]
+LAST_COLUMNS = ["error", "cpu_seconds", "metadata"]
 FORMULA_STARTS = ("=", "+", "-", "@", "\t")
 LINE_BREAKS = str.maketrans({"\n": "\\n", "\r": "\\r"})
+PAGE_MEMORY = 8 * 2**20
 
 
-@routes.get("/v1/batches/<batch_id>/results.ndjson", media_types=[NDJSON])
-def export_results_as_ndjson(batch_id: str, query: BaseQuery) -> Response:
-    """Stream a batch's jobs as they stand, one a line, in the order of the request."""
-    members = _members(batch_id)
-    pieces = ("".join(f"{json.dumps(job)}\n" for job in page).encode() for page in _pages(members, query.base))
-    return download(stream_with_context(pieces), NDJSON, lines=len(members))
+class Jobs(NamedTuple):
+    kinds: Sequence[str]
+    """Each job's kind."""
+    pages: Iterable[Iterable[Json]]
+    """The jobs' replies, which are made as they are read."""
+
+    def memory(self) -> int:
+        return PAGE_MEMORY
 
 
-@routes.get("/v1/batches/<batch_id>/results.csv", media_types=["text/csv"])
-def export_results_as_csv(batch_id: str, query: BaseQuery) -> Response:
-    """Stream a batch's jobs as a table, with a column for each field of their kinds and results."""
-    members = _members(batch_id)
-    columns = _columns(member.kind for member in members)
-    pages = (_csv(_row(job, columns) for job in page) for page in _pages(members, query.base))
-    pieces = (piece for piece in chain([_csv([columns])], pages))
-    return download(stream_with_context(pieces), "text/csv", lines=1 + len(members))
+def select_jobs(batch_id: str, query: BaseQuery) -> Jobs:
+    """Stream a batch's jobs as they stand, in the order of the request.
 
-
-def _members(batch_id: str) -> Sequence[AnyRow]:
+    CSV has a column for each field of their kinds and results. A job that was deleted keeps its line.
+    """
     database = context().database
-    return queries.batch_members(database, queries.find_batch(database, owner(), batch_id).id)
+    members = queries.batch_members(database, queries.find_batch(database, owner(), batch_id).id)
+    pages = queries.member_pages(database, members)
+    replies = ((member_reply(member, job, query.base) for member, job in page) for page in pages)
+    return Jobs([member.kind for member in members], replies)
 
 
-def _pages(members: Sequence[AnyRow], base: int | None) -> Iterator[list[Json]]:
-    """A job that is deleted meanwhile keeps its line, so that the file has as many as it promised."""
-    for page in queries.member_pages(context().database, members):
-        yield [member_reply(member, job, base) for member, job in page]
+def select_job(job_id: str, query: BaseQuery) -> Jobs:
+    """Read a job as it stands, in the layout of a batch's results."""
+    job = own_job(job_id)
+    return Jobs([job.kind], [[job_reply(job, query.base)]])
+
+
+def as_ndjson(jobs: Jobs) -> File:
+    pieces = ("".join(f"{json.dumps(job)}\n" for job in page).encode() for page in jobs.pages)
+    return File(lambda: stream_with_context(pieces), lines=len(jobs.kinds))
+
+
+def as_csv(jobs: Jobs) -> File:
+    columns = _columns(jobs.kinds)
+
+    def pieces() -> Iterator[bytes]:
+        yield _csv([columns])
+        for page in jobs.pages:
+            yield _csv(_row(job, columns) for job in page)
+
+    return File(lambda: stream_with_context(pieces()), lines=1 + len(jobs.kinds))
 
 
 def _columns(kind_names: Iterable[str]) -> list[str]:
-    """From the kinds alone, as the heading is sent before any result has been read."""
+    """Name the columns from the kinds alone, as the heading is sent before any result has been read."""
     kinds = [KINDS[name] for name in dict.fromkeys(kind_names)]
     result_types: list[Any] = [each for kind in kinds for each in get_args(kind.result_type) or [kind.result_type]]
     asked = [name for kind in kinds for name in kind.request_type.model_fields if name not in JobRequest.model_fields]
-    found = [name for result in result_types for name in result.model_fields if not name.endswith("count_text")]
+    found = [name for result in result_types for name in _without_digits(result.model_fields)]
     return list(dict.fromkeys([*FIRST_COLUMNS, *asked, *found, *LAST_COLUMNS]))
 
 
+def _without_digits(result: Json) -> Json:
+    """Leave out a field such as `count_text` where it only repeats `count`."""
+    return {name: result[name] for name in result if not (name.endswith("_text") and name[: -len("_text")] in result)}
+
+
 def _row(job: Json, columns: Sequence[str]) -> list[Any]:
-    """Where the request and the result have a field of one name, such as `method`, the result's is shown."""
+    """Make a job's cells. Of a field that both the request and the result have, such as `method`, show the result's."""
     own = {name: job.get(name) for name in (*FIRST_COLUMNS, "cpu_seconds")}
-    error = job["error"]["detail"] if job.get("error") else None
-    fields = job.get("spec", {}) | (job.get("result") or {}) | own | {"error": error}
+    own |= {"error": job["error"]["detail"] if job.get("error") else None, "metadata": job.get("metadata") or None}
+    fields = job.get("spec", {}) | _without_digits(job.get("result") or {}) | own
     return [_cell(fields.get(name)) for name in columns]
 
 

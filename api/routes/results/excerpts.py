@@ -39,27 +39,30 @@ class SelectionQuery(BaseQuery):
     seed: int = Field(default=0, ge=0, lt=2**64, description="The same seed draws the same sample.")
 
     def run(self, opened: Opened[SolutionList]) -> range:
-        """The indexes that the rest of the query chooses from."""
+        """Return the indexes that the rest of the query chooses from. The request is charged for choosing."""
+        solutions = opened.reader
         if self.sample is not None and not opened.is_whole:
             raise InvalidRequest("A list's beginning is no fair sample of it. Wait for the job to succeed.", "/sample")
-        if not self.prefix:
-            return range(opened.reader.total)
-        if not opened.reader.is_sorted:
+        prefix = self._prefix(solutions, opened.base) if self.prefix else None
+        draws = min(self.sample or 0, solutions.total)
+        admission().charge(Cost(numbers=draws + (solutions.shape.length if prefix else 0)))
+        return run_beginning_with(solutions, prefix) if prefix else range(solutions.total)
+
+    def _prefix(self, solutions: SolutionList, base: int) -> list[int]:
+        if not solutions.is_sorted:
             detail = "This list is not sorted, so it cannot be searched. Download it, and filter it yourself."
             raise InvalidRequest(detail, "/prefix")
-        if not PREFIX.fullmatch(self.prefix):
+        if not PREFIX.fullmatch(text := self.prefix or ""):
             raise InvalidRequest("Write the first rows' columns with commas between, such as 1,3.", "/prefix")
-        numbers = [int(number) - opened.base for number in self.prefix.split(",")]
-        shape = opened.reader.shape
+        numbers, shape = [int(number) - base for number in text.split(",")], solutions.shape
         if len(numbers) > shape.length:
             raise InvalidRequest(f"It has {len(numbers):,} numbers, and a solution has {shape.length:,}.", "/prefix")
         if not 0 <= min(numbers) <= max(numbers) < shape.bound:
-            raise InvalidRequest(f"Its numbers run from {opened.base} to {shape.bound - 1 + opened.base}.", "/prefix")
-        admission().charge(Cost(numbers=shape.length))
-        return run_beginning_with(opened.reader, numbers)
+            raise InvalidRequest(f"Its numbers run from {base} to {shape.bound - 1 + base}.", "/prefix")
+        return numbers
 
     def indexes(self, run: range) -> range | Indexes:
-        """A parameter at its default counts as left out, since generated clients send them all."""
+        """Choose from the run. A parameter at its default counts as left out, as generated clients send them all."""
         if self.sample is None:
             if self.seed:
                 raise InvalidRequest("It only chooses a sample. Add `sample`, or remove `seed`.", "/seed")
@@ -68,7 +71,6 @@ class SelectionQuery(BaseQuery):
             if getattr(self, name) != type(self).model_fields[name].default:
                 raise InvalidRequest(f"A sample is drawn from the whole list. Remove `{name}` or `sample`.", f"/{name}")
         limits().enforce("max_page_numbers", min(self.sample, len(run)), "The number of indexes to draw", "/sample")
-        admission().charge(Cost(numbers=min(self.sample, len(run))))
         return run.start + sample_indexes(len(run), self.sample, self.seed)
 
 
@@ -77,7 +79,8 @@ class FileQuery(SelectionQuery, NotationQuery):
     indexed: bool = Field(default=False, description="Makes each entry a record of its `index` and its `solution`.")
 
     def excerpt(self, opened: Opened[SolutionList], run: range) -> Excerpt:
-        return Excerpt(opened.reader, self.indexes(run), self.notation, opened.base, self.symmetry, self.indexed)
+        solutions = opened.reader.without_board()
+        return Excerpt(solutions, self.indexes(run), self.notation, opened.base, self.symmetry, self.indexed)
 
 
 class PageQuery(FileQuery):
@@ -85,14 +88,14 @@ class PageQuery(FileQuery):
 
 
 def open_boards(job_id: str, base: int | None, partial: bool = False) -> Opened[SolutionList]:
-    """A list that has at least one board."""
-    opened = open_result(job_id, SolutionList, base, partial)
+    """Open a list that has at least one board."""
+    opened = open_result(job_id, "solutions", base, partial)
     if not opened.reader.shape.is_board:
         raise WrongKind("This list's entries are not boards. Read one as a page, with ?offset=INDEX&limit=1.")
     if not opened.reader.total and not opened.is_whole:
         raise NotFound("This job has stored no solution so far.")
     if not opened.reader.total:
-        raise NotFound(f"This job has no solution to show. {opened.result.get('reason') or ''}".strip())
+        raise NotFound(f"This job has no solution to show. {opened.reason}".strip())
     return opened
 
 
@@ -104,7 +107,7 @@ def open_solution(job_id: str, index: int, query: BaseQuery) -> Opened[SolutionL
 
 
 def enforce_entry_size(excerpt: Excerpt) -> None:
-    """One solution in `columns` is always allowed, as that is how it is stored."""
+    """Refuse an entry that is too large. One solution in `columns` is always allowed, as that is how it is stored."""
     if excerpt.notation != "columns":
         what = f"The count of numbers in one entry, as `{excerpt.notation}` rather than `columns`,"
         limits().enforce("max_page_numbers", excerpt.entry_numbers, what, "/notation")

@@ -1,27 +1,33 @@
-"""Read a list of solutions: a page of it, or one solution as a record."""
+"""Read a list of solutions: a page of it, one solution as a record, or a file."""
 
-from collections.abc import Iterator
+from dataclasses import replace
 
 from flask import Response
 from pydantic import BaseModel, Field
 
-from api.files.downloads import download
-from api.framework.routing import Routes, next_page
+from api.access.cost import Cost
+from api.files.downloads import send
+from api.framework.routing import Later, Routes, next_page
 from api.framework.state import limits
-from api.routes.results import solution_files, solution_pictures
-from api.routes.results.excerpts import NotationQuery, PageQuery, enforce_entry_size, enforce_page_size, open_solution
+from api.routes.results.excerpts import (
+    FileQuery,
+    NotationQuery,
+    PageQuery,
+    enforce_entry_size,
+    enforce_page_size,
+    open_solution,
+)
 from api.routes.results.opening import open_result
-from api.routes.results.solution_files import SOLUTIONS
-from api.routes.results.solution_pictures import SOLUTION
 from services.kinds.kind import Json
 from services.queens.symmetry import Symmetry
-from services.results.exports import warm_up as exports
 from services.results.exports.excerpt import Excerpt
+from services.results.exports.file import File, Stream
 from services.results.exports.text import json_entries, json_page
-from services.results.solution_list import SolutionList
 
-routes = Routes("Solutions", solution_files.routes, solution_pictures.routes)
-warm_up = exports.warm_up
+routes = Routes("Solutions")
+
+SOLUTIONS = "/v1/jobs/<job_id>/solutions"
+SOLUTION = f"{SOLUTIONS}/<int:index>"
 
 Written = list[int] | list[list[int]] | list[str]
 
@@ -48,9 +54,12 @@ class SolutionPage(BaseModel):
 
 
 @routes.get(SOLUTIONS, reply=SolutionPage, example="offset=0&limit=10")
-def list_solutions(job_id: str, query: PageQuery) -> Response:
-    """Read a page or a sample of the solutions, in lexicographic order."""
-    opened = open_result(job_id, SolutionList, query.base, query.partial)
+def list_solutions(job_id: str, query: PageQuery) -> Response | Later:
+    """Read a page or a sample of the solutions.
+
+    They are in lexicographic order, unless they were drawn at random.
+    """
+    opened = open_result(job_id, "solutions", query.base, query.partial)
     run = query.run(opened)
     excerpt = query.excerpt(opened, run)
     enforce_page_size(excerpt)
@@ -63,20 +72,33 @@ def list_solutions(job_id: str, query: PageQuery) -> Response:
         members["indexes"] = excerpt.indexes.tolist()
     elif excerpt.indexes.stop < run.stop:
         members["next"] = next_page(offset=excerpt.indexes.stop - run.start)
-    return _json_reply(excerpt, json_page(excerpt, members))
+    return _json_reply(excerpt, lambda: json_page(excerpt, members))
 
 
 @routes.get(SOLUTION, reply=SolutionRecord, example="notation=algebraic")
-def get_solution(job_id: str, index: int, query: NotationQuery) -> Response:
+def get_solution(job_id: str, index: int, query: NotationQuery) -> Response | Later:
     """Read one solution, with its symmetry class."""
     opened = open_solution(job_id, index, query)
-    excerpt = Excerpt(opened.reader, range(index, index + 1), query.notation, opened.base, symmetry=True)
+    excerpt = Excerpt(
+        opened.reader.without_board(), range(index, index + 1), query.notation, opened.base, symmetry=True
+    )
     enforce_entry_size(excerpt)
-    return _json_reply(excerpt, json_entries(excerpt))
+    return _json_reply(excerpt, lambda: json_entries(excerpt))
 
 
-def _json_reply(excerpt: Excerpt, pieces: Iterator[bytes]) -> Response:
+def select_solutions(job_id: str, query: FileQuery) -> Excerpt:
+    """Stream the solutions.
+
+    CSV has a header row. An array has the shape (solutions, n), in the smallest unsigned type.
+    """
+    opened = open_result(job_id, "solutions", query.base, query.partial)
+    excerpt = query.excerpt(opened, query.run(opened))
+    enforce_entry_size(excerpt)
+    return replace(excerpt, description=opened.description(rows=len(excerpt)))
+
+
+def _json_reply(excerpt: Excerpt, write: Stream) -> Response | Later:
     """Only a solution that outgrows a page is streamed. Any other reply is whole, or else a problem."""
     if excerpt.numbers > limits().max_page_numbers:
-        return download(pieces, "application/json", memory=excerpt.memory())
-    return Response(b"".join(pieces), mimetype="application/json")
+        return Later(lambda: send(File(write), "application/json"), Cost(memory=excerpt.memory()))
+    return Response(b"".join(write()), mimetype="application/json")

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from itertools import product
 
 from services.core.squares import Square
+from services.formats.pictures.scene import Scene
+from services.queens.board import Board
 from services.queens.cubes.cube import Cube
-from services.queens.showing.pictures import PNG_PIXELS, SVG_PIXELS
-from services.queens.showing.sheets import Sheet, sheet_png, sheet_svg
+from services.queens.showing.sheets import Sheet
 
 FEWEST_PIXELS_A_SQUARE = 6
 
@@ -17,6 +18,10 @@ FEWEST_PIXELS_A_SQUARE = 6
 class Layers:
     cube: Cube
     positions: Sequence[Sequence[int]]
+
+    @property
+    def side(self) -> int:
+        return self.cube.n
 
     def as_text(self, base: int) -> bytes:
         """One layer under another, with a blank line between."""
@@ -28,13 +33,8 @@ class Layers:
             drawings.append("\n".join([f"Layer {name}", *map(" ".join, rows)]) + "\n")
         return "\n".join(drawings).encode()
 
-    def as_svg(self, base: int) -> bytes:
-        sheet = self._sheet(base)
-        return sheet_svg(sheet, _width(sheet, SVG_PIXELS))
-
-    def as_png(self, base: int) -> bytes:
-        sheet = self._sheet(base)
-        return sheet_png(sheet, _width(sheet, PNG_PIXELS))
+    def scene(self, base: int) -> Scene:
+        return self.sheet(base).scene(least_pixels_a_square=FEWEST_PIXELS_A_SQUARE)
 
     def _named(self, base: int) -> dict[str, list[Square]]:
         """Every layer's queens, in order, under a name such as "0, 3"."""
@@ -45,19 +45,14 @@ class Layers:
             layers[tuple(layer)].append((row, col))
         return {", ".join(str(coordinate + base) for coordinate in layer): layers[layer] for layer in layers}
 
-    def _sheet(self, base: int) -> Sheet:
+    def sheet(self, base: int) -> Sheet:
         """Past three dimensions, a row of layers runs through whole axes, so a column of layers keeps them fixed."""
         n, outer_axes = self.cube.n, self.cube.dimensions - 2
         layers = self._named(base)
         return Sheet(
-            n,
+            Board(n),
             list(layers.values()),
             captions=list(layers),
             title=f"The layers of a cube of side {n} in {self.cube.dimensions} dimensions",
             boards_a_row=None if outer_axes == 1 else n ** math.ceil(outer_axes / 2),
         )
-
-
-def _width(sheet: Sheet, usual_pixels: int) -> int:
-    squares, _ = sheet.extent
-    return max(usual_pixels, math.ceil(FEWEST_PIXELS_A_SQUARE * squares))

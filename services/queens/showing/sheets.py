@@ -4,32 +4,22 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
-
-from PIL import Image, ImageDraw, ImageFont
+from typing import Any
 
 from services.core.algebraic import file_name
 from services.core.squares import Square
-from services.queens.showing import pictures
-from services.queens.showing.pictures import INK, INK_LEVEL, LARGEST_CHESSBOARD, PAPER, look_of
+from services.formats.pictures.scene import PNG_PIXELS, SVG_PIXELS, Group, Label, Scene, Stamps
+from services.queens.board import Board
+from services.queens.showing.pictures import LARGEST_CHESSBOARD, PAPER, RAMP, empty_board, look_of
 
 SLIDE_SHAPE = 4 / 3
 
 
-class Label(NamedTuple):
-    """Text centred on a point."""
-
-    x: float
-    y: float
-    height: float
-    text: str
-
-
 @dataclass(frozen=True)
 class Sheet:
-    n: int
+    board: Board
     boards: Sequence[Sequence[Square]]
-    """The queens of each."""
+    """The queens of each copy of the board."""
     title: str
     captions: Sequence[str] = ()
     """One for each board, or none."""
@@ -39,10 +29,25 @@ class Sheet:
     """By default, as many as give the sheet the shape of a slide."""
 
     @classmethod
-    def of_solutions(cls, solutions: Sequence[Sequence[int]], **options: Any) -> "Sheet":
-        n = len(solutions[0])
-        boards = [list(enumerate(solution)) for solution in solutions]
-        return cls(n, boards, f"Solutions of the {n}-queens puzzle", **options)
+    def of_solutions(cls, board: Board, solutions: Sequence[Sequence[int]], **options: Any) -> "Sheet":
+        title = f"{'A solution' if len(solutions) == 1 else 'Solutions'} of the {board.n}-queens puzzle"
+        return cls(board, [list(enumerate(solution)) for solution in solutions], title, **options)
+
+    def scene(self, pixels: int | None = None, least_pixels_a_square: int = 0) -> Scene:
+        """`pixels` is the picture's width. By default a bare board has a whole number of pixels to a square."""
+        width, height = self.extent
+        svg_scale, png_scale = (pixels or SVG_PIXELS) / width, (pixels or PNG_PIXELS) / width
+        if not (pixels or self.captions or self.coordinates):
+            png_scale = math.ceil(PNG_PIXELS / self.n)
+        empty, queen = empty_board(self.board), look_of(self.n).queen
+        placed = zip(self.corners(), self.boards, strict=True)
+        shapes = [Group(left, top, [*empty, Stamps(queen, queens)]) for (left, top), queens in placed]
+        svg_scale, png_scale = max(svg_scale, least_pixels_a_square), max(png_scale, least_pixels_a_square)
+        return Scene(self.title, width, height, PAPER, [*shapes, *self.labels()], svg_scale, png_scale, RAMP)
+
+    @property
+    def n(self) -> int:
+        return self.board.n
 
     @cached_property
     def border(self) -> float:
@@ -102,36 +107,3 @@ class Sheet:
         for at in range(0, self.n, step):
             yield Label(left + at + 0.5, top + self.n + away, height, file_name(at))
             yield Label(left - away, top + self.n - at - 0.5, height, str(at + 1))
-
-
-def sheet_svg(sheet: Sheet, pixels: int) -> bytes:
-    """`pixels` is the picture's width."""
-    width, height = sheet.extent
-    lines = [
-        pictures.svg_opening(pixels, round(pixels * height / width), f"0 0 {width:g} {height:g}"),
-        f"<title>{sheet.title}</title>",
-        pictures.svg_definitions(sheet.n),
-        f'<rect width="{width:g}" height="{height:g}" fill="{PAPER}"/>',
-    ]
-    for (left, top), queens in zip(sheet.corners(), sheet.boards, strict=True):
-        lines += [f'<g transform="translate({left:g} {top:g})">', *pictures.svg_board(sheet.n, queens), "</g>"]
-    lines.append(f'<g fill="{INK}" font-family="sans-serif" text-anchor="middle" dominant-baseline="central">')
-    lines += [f'<text x="{x:g}" y="{y:g}" font-size="{size:g}">{text}</text>' for x, y, size, text in sheet.labels()]
-    return "\n".join([*lines, "</g>", "</svg>\n"]).encode()
-
-
-def sheet_png(sheet: Sheet, pixels: int) -> bytes:
-    """`pixels` is the picture's width."""
-    width, height = sheet.extent
-    scale = pixels / width
-    picture = Image.new("L", (pixels, round(height * scale)))
-    side = max(1, round((sheet.n + 2 * sheet.border) * scale))
-    for (left, top), queens in zip(sheet.corners(), sheet.boards, strict=True):
-        board = pictures.png_board(sheet.n, queens, math.ceil(scale)).resize((side, side), Image.Resampling.BOX)
-        picture.paste(board, (round((left - sheet.border) * scale), round((top - sheet.border) * scale)))
-    pen = ImageDraw.Draw(picture)
-    labels = list(sheet.labels())
-    fonts = {size: ImageFont.load_default(max(1, size * scale)) for size in {label.height for label in labels}}
-    for x, y, size, text in labels:
-        pen.text((x * scale, y * scale), text, fill=INK_LEVEL, font=fonts[size], anchor="mm")
-    return pictures.png_file(picture)

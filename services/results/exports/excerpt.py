@@ -32,6 +32,8 @@ class Excerpt:
     base: int = 0
     symmetry: bool = False
     indexed: bool = False
+    description: str = "{}"
+    """The list's job, problem and version, as a JSON object for a file's metadata."""
 
     def __post_init__(self) -> None:
         shape = self.solutions.shape

@@ -1,55 +1,56 @@
-"""Solutions as a Parquet file. pyarrow is an extra, and slow to load, so it is imported on first use."""
+"""Solutions as a Parquet file. pyarrow is slow to load, so each function imports it when it is called."""
 
-from collections.abc import Iterable, Iterator
-from importlib import import_module
+from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
 from typing import Any
 
 from numpy.typing import NDArray
 
-from services.core.errors import InvalidRequest
 from services.results.exports.excerpt import Excerpt, Group
 
 ROW_GROUP_NUMBERS = 2**21
+METADATA_KEY = "bezzel"
 
 
 def parquet_file(excerpt: Excerpt) -> Iterator[bytes]:
     schema = _table(excerpt.empty_group()).schema
     repeats = len(excerpt) > 1  # one solution has no column twice, and a dictionary of millions takes a gigabyte
-    return parquet_of_tables(schema, map(_table, excerpt.groups(ROW_GROUP_NUMBERS)), use_dictionary=repeats)
+    row_groups = map(_table, excerpt.groups(ROW_GROUP_NUMBERS))
+    return parquet_of_tables(schema, row_groups, [excerpt.description], use_dictionary=repeats)
 
 
-def parquet_of_tables(schema: Any, row_groups: Iterable[Any], use_dictionary: bool = True) -> Iterator[bytes]:
-    """The footer goes out last and only after success, so no reader opens a file that was cut short."""
-    sink, parquet = BytesIO(), load_pyarrow(".parquet")
-    with parquet.ParquetWriter(sink, schema, compression="zstd", use_dictionary=use_dictionary) as writer:
+def parquet_of_tables(
+    schema: Any, row_groups: Iterable[Any], descriptions: Sequence[str], **options: Any
+) -> Iterator[bytes]:
+    """Write a file whose metadata holds the descriptions of its lists, each of which is a JSON object.
+
+    The footer goes out last and only after success, so no reader opens a file that was cut short.
+    """
+    from pyarrow.parquet import ParquetWriter
+
+    sink, metadata = BytesIO(), {METADATA_KEY: f'{{"lists":[{",".join(descriptions)}]}}'}
+    with ParquetWriter(sink, schema.with_metadata(metadata), compression="zstd", **options) as writer:
         for table in row_groups:
-            writer.write_table(table)
+            writer.write_table(table, row_group_size=len(table))
             yield _drain(sink)
+        writer.add_key_value_metadata(metadata)  # for a file that stores no schema of Arrow's
     yield _drain(sink)
 
 
-def load_pyarrow(submodule: str = "") -> Any:
-    try:
-        return import_module(f"pyarrow{submodule}")
-    except ImportError:
-        raise InvalidRequest(
-            "This server cannot write Parquet. Install Bezzel's extra where the API runs, with "
-            "`pip install 'bezzel[parquet]'` or `pip install pyarrow`, or ask for another format, such as csv."
-        ) from None
-
-
 def _table(group: Group) -> Any:
-    return load_pyarrow().table({name: _column(values) for name, values in group.items()})
+    import pyarrow
+
+    return pyarrow.table({name: _column(values) for name, values in group.items()})
 
 
 def _column(values: NDArray[Any]) -> Any:
-    arrow = load_pyarrow()
-    column = arrow.array(values.ravel())
+    import pyarrow
+
+    column = pyarrow.array(values.ravel())
     if values.dtype.kind == "S":
-        column = column.cast(arrow.string())  # asking for strings at once would keep NumPy's padding
+        column = column.cast(pyarrow.string())  # asking for strings at once would keep NumPy's padding
     for length in reversed(values.shape[1:]):
-        column = arrow.FixedSizeListArray.from_arrays(column, length)
+        column = pyarrow.FixedSizeListArray.from_arrays(column, length)
     return column
 
 

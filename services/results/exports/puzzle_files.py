@@ -4,6 +4,7 @@ import csv
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from io import StringIO
 from itertools import chain, islice
 from typing import Any
@@ -11,13 +12,17 @@ from typing import Any
 from services.core.streams import started
 from services.queens.puzzles import wording
 from services.queens.puzzles.making import Puzzle
-from services.results.exports.parquet import ROW_GROUP_NUMBERS, load_pyarrow, parquet_of_tables
+from services.results.exports.excerpt import BYTES_PER_NUMBER
+from services.results.exports.file import File
+from services.results.exports.parquet import ROW_GROUP_NUMBERS, parquet_of_tables
 from services.results.puzzle_list import PuzzleList
 
 Record = dict[str, Any]
 
 FIELDS = ("effort", "fixed", "solution", "question", "answer")
 """A number comes first, as a line of CSV that starts with a quote is the mark of a broken download."""
+
+CHUNK_MEMORY = 16 * 2**20  # a chunk of the largest puzzles, as records and as text
 
 compact_json = json.JSONEncoder(separators=(",", ":")).encode
 
@@ -27,6 +32,8 @@ class PuzzleExcerpt:
     puzzles: PuzzleList
     indexes: range
     base: int = 0
+    description: str = "{}"
+    """The list's job, problem and version, as a JSON object for a file's metadata."""
 
     def __len__(self) -> int:
         return len(self.indexes)
@@ -50,6 +57,10 @@ class PuzzleExcerpt:
     def text_lines(self) -> int:
         return len(self) * (wording.question_lines(self.puzzles.n) + 1)
 
+    def memory(self, group_numbers: int = 0) -> int:
+        """Return about how many bytes a file of it holds while it waits for its reader."""
+        return CHUNK_MEMORY + (BYTES_PER_NUMBER * group_numbers)
+
     def groups(self) -> Iterator[list[Record]]:
         """The records, some hundreds at a time."""
         return (list(map(self._record, puzzles)) for puzzles in self.puzzles.stream(self.indexes))
@@ -66,6 +77,22 @@ class PuzzleExcerpt:
             "question": wording.question(puzzle),
             "answer": wording.answer(puzzle),
         }
+
+
+def as_ndjson(excerpt: PuzzleExcerpt) -> File:
+    return File(partial(puzzles_ndjson, excerpt), len(excerpt), excerpt.numbers)
+
+
+def as_csv(excerpt: PuzzleExcerpt) -> File:
+    return File(partial(puzzles_csv, excerpt), excerpt.csv_lines, excerpt.numbers)
+
+
+def as_parquet(excerpt: PuzzleExcerpt) -> File:
+    return File(partial(puzzles_parquet, excerpt), numbers=excerpt.numbers)
+
+
+def as_text(excerpt: PuzzleExcerpt) -> File:
+    return File(partial(questions_text, excerpt), excerpt.text_lines, excerpt.numbers)
 
 
 def questions_text(excerpt: PuzzleExcerpt) -> Iterator[bytes]:
@@ -88,7 +115,8 @@ def puzzles_csv(excerpt: PuzzleExcerpt) -> Iterator[bytes]:
 
 
 def puzzles_parquet(excerpt: PuzzleExcerpt) -> Iterator[bytes]:
-    arrow = load_pyarrow()
+    import pyarrow as arrow
+
     square = arrow.list_(arrow.uint8(), 2)
     solution = arrow.list_(arrow.uint8(), excerpt.puzzles.n)
     types = arrow.int64(), arrow.list_(square), solution, arrow.string(), arrow.string()
@@ -96,7 +124,9 @@ def puzzles_parquet(excerpt: PuzzleExcerpt) -> Iterator[bytes]:
     records = excerpt.records()
     size = ROW_GROUP_NUMBERS // max(excerpt.entry_numbers, 256)
     row_groups = iter(lambda: list(islice(records, size)), [])
-    return parquet_of_tables(schema, (arrow.Table.from_pylist(rows, schema) for rows in row_groups))
+    return parquet_of_tables(
+        schema, (arrow.Table.from_pylist(rows, schema) for rows in row_groups), [excerpt.description]
+    )
 
 
 def _csv_cell(value: object) -> object:

@@ -54,6 +54,18 @@ def json_entries(excerpt: Excerpt, before: bytes = b"", after: bytes = b"\n") ->
             yield from _lines(group, [before], entry, [after])
 
 
+def numbered_lines(excerpt: Excerpt, before: bytes, between: bytes, after: bytes) -> Iterator[bytes]:
+    """Write a line for each solution of a whole list: its index, and then the solution as JSON."""
+    index = 0
+    for group in excerpt.groups():
+        solutions = group["solution"]
+        if _is_table(excerpt):
+            yield delimited(solutions, prefix=before, suffix=b"]" + after, numbering=(index, between + b"["))
+        else:
+            yield from _lines(group, [b"%b%d%b" % (before, index, between)], _json_value(solutions), [after])
+        index += len(solutions)
+
+
 def _is_table(excerpt: Excerpt) -> bool:
     """Whether lines are just short lists of numbers, which one kernel writes in a single pass."""
     return excerpt.notation == "columns" and not excerpt.has_records and excerpt.solutions.shape.length <= GROUP_NUMBERS

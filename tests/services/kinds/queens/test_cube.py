@@ -7,9 +7,11 @@ from PIL import Image, ImageColor
 
 from services.core.errors import InvalidRequest
 from services.core.limits import Limits
+from services.formats.pictures.png import as_png
+from services.formats.pictures.scene import INK
 from services.kinds.in_memory import solve_in_memory
 from services.kinds.queens.cube import KIND
-from services.queens.showing.pictures import INK
+from tests.pictures import boards_of, stamped
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -62,18 +64,17 @@ def test_the_text_and_the_svg_show_each_queen_in_her_layer(client, fields):
     assert drawn == positions
 
     picture = ElementTree.fromstring(client.get(job["links"]["svg"]).data)
-    boards = [group for group in picture.findall(f"{SVG}g") if "transform" in group.attrib]
     drawn = [
-        [*map(int, caption.text.split(", ")), int(queen.get("y")) + base, int(queen.get("x")) + base]
-        for board, caption in zip(boards, picture.iter(f"{SVG}text"), strict=True)
-        for queen in board.iter(f"{SVG}use")
+        [*map(int, caption.text.split(", ")), row + base, col + base]
+        for board, caption in zip(boards_of(picture), picture.iter(f"{SVG}text"), strict=True)
+        for row, col in stamped(board, "queen")
     ]
     assert drawn == positions
 
 
 def test_the_png_has_ink_on_just_the_squares_with_queens():
     solved = solve_in_memory(KIND, {"n": 3, "dimensions": 4})
-    picture, sheet = Image.open(BytesIO(solved.reader.as_png(0))).convert("RGB"), solved.reader._sheet(0)
+    picture, sheet = Image.open(BytesIO(as_png(solved.reader.scene(0)))).convert("RGB"), solved.reader.sheet(0)
     scale = picture.width / sheet.extent[0]
     inked = [
         [*divmod(layer, 3), row, col]

@@ -5,8 +5,18 @@ import numpy as np
 import pytest
 from PIL import Image, ImageColor
 
-from services.queens.showing.pictures import INK, PAPER, SHADE, as_png, as_svg, as_text
+from services.formats.pictures.png import as_png
+from services.formats.pictures.scene import INK
+from services.formats.pictures.svg import as_svg
+from services.queens.board import Board
+from services.queens.showing.pictures import PAPER, SHADE, as_text
+from services.queens.showing.sheets import Sheet
+from tests.pictures import stamped
 from tests.solution_lists import shuffled
+
+
+def scene_of(solution):
+    return Sheet.of_solutions(Board(len(solution)), [solution]).scene()
 
 
 def colours_at_centres(picture, n):
@@ -24,20 +34,19 @@ def test_text_has_a_line_for_each_row():
 @pytest.mark.parametrize("n", [1, 4, 30, 256])
 def test_svg_puts_a_queen_on_each_square_of_the_solution(n):
     solution = shuffled(n)[0].tolist()
-    queens = ElementTree.fromstring(as_svg(solution)).findall("{*}use")
-    assert [(int(queen.get("y")), int(queen.get("x"))) for queen in queens] == list(enumerate(solution))
+    assert stamped(ElementTree.fromstring(as_svg(scene_of(solution))), "queen") == list(enumerate(solution))
 
 
 @pytest.mark.parametrize("n", [1, 4, 8, 30])
 def test_png_shows_queens_on_a_chessboard(n):
     solution = shuffled(n)[0].tolist()
     board = [[INK if solution[row] == col else (PAPER, SHADE)[(row + col) % 2] for col in range(n)] for row in range(n)]
-    assert colours_at_centres(Image.open(BytesIO(as_png(solution))), n) == board
+    assert colours_at_centres(Image.open(BytesIO(as_png(scene_of(solution)))), n) == board
 
 
 def test_the_largest_png_has_a_dot_centred_on_each_queen():
     solution = shuffled(4096)[0].tolist()
-    pixels = np.asarray(Image.open(BytesIO(as_png(solution))).convert("L"))
+    pixels = np.asarray(Image.open(BytesIO(as_png(scene_of(solution)))).convert("L"))
     border = (len(pixels) - 4096) // 2
     inked = pixels[border:-border, border:-border] < 64
     assert inked[range(4096), solution].all()

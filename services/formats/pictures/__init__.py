@@ -1,0 +1,1 @@
+"""Pictures: one scene, and a back end for each format."""

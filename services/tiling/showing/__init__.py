@@ -1,1 +1,0 @@
-"""Tilings as pictures."""
