@@ -46,7 +46,8 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_setting_is_documented():
-    documented = set(re.findall(r"^\| `BEZZEL_(\w+)`", (ROOT / "docs/operations.md").read_text(), re.MULTILINE))
+    tables = "".join((ROOT / "docs/operations" / page).read_text() for page in ("settings.md", "limits.md"))
+    documented = set(re.findall(r"^\| `BEZZEL_(\w+)`", tables, re.MULTILINE))
     assert documented == {name.upper() for name in Settings.model_fields} | {"CACHE_DIR"}
 
 

@@ -1,4 +1,4 @@
-"""Connections and transactions that behave alike on SQLite and PostgreSQL."""
+"""Gives connections and transactions that behave alike on SQLite and PostgreSQL."""
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -23,11 +23,11 @@ Value = TypeVar("Value")
 
 
 class DiskFull(Unavailable):
-    pass
+    """The database has no room for a write."""
 
 
 class Now(FunctionElement[float]):
-    """The database's clock, the only one that leases trust."""
+    """Reads the database's clock, in seconds since 1970. Leases use no other, as machines' clocks may differ."""
 
     type = Double()
     inherit_cache = True
@@ -47,15 +47,15 @@ NOW = select(Now())
 
 
 def notify_at_commit(connection: Connection) -> None:
-    """Wakes everyone who is in `Database.listen`, if this transaction commits."""
+    """Wake every caller of `Database.listen`, if this transaction commits."""
     connection.info[WILL_NOTIFY] = True
 
 
 class Database:
-    """Make one in each process, after any fork."""
+    """Holds a pool of connections. Each process makes its own, since connections do not survive a fork."""
 
     def __init__(self, settings: Settings, timeout_seconds: float | None = None) -> None:
-        """A statement that PostgreSQL has not answered in `timeout_seconds` raises Unavailable."""
+        """Make the pool. A statement that PostgreSQL has not answered in `timeout_seconds` will raise Unavailable."""
         self.is_sqlite = settings.sqlite_file is not None
         self._disk: Disk | None = None
         if file := settings.sqlite_file:
@@ -68,7 +68,7 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        """Each statement sees the latest commit."""
+        """Lend a connection with no transaction, so that each statement sees the latest commit."""
         try:
             with self.engine.connect() as connection:
                 yield connection
@@ -80,7 +80,11 @@ class Database:
 
     @contextmanager
     def writing(self, may_use_reserve: bool = False) -> Iterator[Connection]:
-        """One transaction. On SQLite it takes the write lock first, or a read and then a write could lose updates."""
+        """Run one transaction, which commits unless the block raises.
+
+        On SQLite it takes the write lock first, or a read and then a write could lose updates. It may grow the file
+        into the room that `Disk` keeps for deleting jobs only if `may_use_reserve` is set.
+        """
         with self._only_writer(), self.reading() as connection:
             connection.exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN")
             disk = None if may_use_reserve else self._disk
@@ -112,7 +116,7 @@ class Database:
             wake_listeners(self._listeners)
 
     def listen(self, on_notice: Callable[[], None]) -> None:
-        """Calls back after commits that notify, until the connection is lost. A notice may be missed, so poll too."""
+        """Call `on_notice` after each commit that notifies, until the connection is lost. Some may be missed."""
         if not self.is_sqlite:
             postgres.listen(self.engine, on_notice)
             return
@@ -122,7 +126,7 @@ class Database:
                     on_notice()
 
     def freeing(self, transaction: Callable[[Connection], Value]) -> Value:
-        """Runs a small transaction that leads to more room, even on a full disk. It may be run twice."""
+        """Run a small transaction that leads to more room, even on a full disk. It may be run twice."""
         with suppress(DiskFull), self.writing(may_use_reserve=True) as connection:
             return transaction(connection)
         with self.writing(may_use_reserve=True) as connection:  # the failure released the reserve
@@ -132,7 +136,7 @@ class Database:
         self.freeing(lambda connection: connection.execute(deletion))
 
     def shrink(self) -> bool:
-        """Gives some of SQLite's unused pages back to the disk. False once there are none."""
+        """Give some of SQLite's unused pages back to the disk. Return False once there are none."""
         if not self._disk:
             return False
         with self.reading() as connection:
@@ -146,12 +150,12 @@ class Database:
         return has_unused_pages
 
     def keep_reserve(self) -> None:
-        """Sets room aside for deleting jobs from SQLite on a full disk."""
+        """Set room aside for deleting jobs from SQLite on a full disk."""
         if self._disk:
             self._disk.keep_reserve()
 
     def end_frozen_sessions(self) -> None:
-        """PostgreSQL times out a client that freezes between statements, but not one that freezes inside one."""
+        """End our sessions that froze inside a statement. PostgreSQL times out only those that froze between two."""
         if not self.is_sqlite:
             with self.reading() as connection:
                 connection.execute(postgres.END_FROZEN_SESSIONS)
@@ -160,7 +164,7 @@ class Database:
         self.engine.dispose()
 
     def _raise_as_refusal(self, error: exc.DBAPIError) -> None:
-        """Returns only if the fault is ours, and not the database's or the request's."""
+        """Raise the refusal that a client should get for this error. Return if the error is a bug of ours."""
         sqlstate = getattr(error.orig, "sqlstate", None)
         if sqlstate == postgres.DISK_FULL or sqlite.is_out_of_room(error.orig):
             self._use_reserve()
@@ -173,6 +177,7 @@ class Database:
             raise Unavailable(NOT_ANSWERING) from error
 
     def _use_reserve(self) -> None:
+        """Give SQLite the reserved room, and have it empty its log, so that the next small write can succeed."""
         if self._disk:
             self._disk.release_reserve()
             failures = (exc.DBAPIError, exc.TimeoutError, Unavailable)

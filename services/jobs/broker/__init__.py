@@ -1,1 +1,1 @@
-"""Messages that wake workers."""
+"""Sends and carries the messages that wake workers."""

@@ -1,4 +1,4 @@
-"""Celery, set up so that a message is only a hint: it may be lost, late or repeated."""
+"""Sets Celery up for messages that are only hints, each of which may be lost, late or repeated."""
 
 import os
 import ssl
@@ -58,6 +58,7 @@ EMBEDDED = {
 
 
 def celery_app(settings: Settings) -> "Celery[Any]":
+    """Make a Celery application on Redis, or on the embedded broker if the settings name no Redis."""
     for name in [name for name in os.environ if name.startswith("CELERY_")]:
         del os.environ[name]  # these would override our settings, and belong to some other program
     app: Celery[Any] = Celery("bezzel", set_as_current=False, fixups=[])

@@ -1,6 +1,6 @@
-"""A kombu transport in one SQLite file, so that a single machine needs no broker.
+"""Implements a kombu transport in one SQLite file, so that a single machine needs no broker.
 
-A message is deleted as it is read. Losing one is harmless, since leases own recovery.
+A message is deleted as it is read. Losing one is harmless, since idle workers send their own each second.
 """
 
 import threading
@@ -27,7 +27,7 @@ TAKE = "DELETE FROM messages WHERE id = ? AND queue = ? RETURNING body"
 
 
 class BrokerFile:
-    """A connection to the broker's file, which threads may share."""
+    """Holds a connection to the broker's file, which threads may share."""
 
     def __init__(self, file: Path) -> None:
         make_private(file)

@@ -8,31 +8,32 @@ from services.core.settings import Settings
 from services.jobs.broker.celery_app import RUN_SHARDS, celery_app
 
 ENOUGH_WAITING = 50
-"""Past this, none is sent. A task replaces its message while work is left, so on a busy queue they would pile up."""
+"""No message is sent to a queue that holds this many. Tasks replace theirs, so on a busy queue they would pile up."""
 
 
 class Publisher:
     def __init__(self, settings: Settings) -> None:
         self._app = celery_app(settings)
         self._unsent: Counter[str] = Counter()
-        self._news = threading.Condition()
+        self._has_unsent = threading.Condition()
         self._sender: threading.Thread | None = None
         self._is_failing = False
 
     def wake(self, queue: str, slots: int = 1) -> None:
+        """Arrange to send a message to the queue for each of `slots`, and return at once."""
         if slots <= 0:
             return
-        with self._news:
+        with self._has_unsent:
             self._unsent[queue] += slots
-            self._news.notify()
+            self._has_unsent.notify()
             if self._sender is None:
                 self._sender = threading.Thread(target=self._keep_sending, name="publisher", daemon=True)
                 self._sender.start()
 
     def _keep_sending(self) -> None:
         while True:
-            with self._news:
-                self._news.wait_for(lambda: self._unsent)
+            with self._has_unsent:
+                self._has_unsent.wait_for(lambda: self._unsent)
                 messages, self._unsent = self._unsent, Counter()
             self._send(messages)
 
