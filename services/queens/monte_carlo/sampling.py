@@ -24,7 +24,7 @@ STEPS_BETWEEN_CHECKPOINTS = 200_000
 
 def memory_visits(n: int) -> int:
     """Return the visits within which the queens that two samples share, beyond chance, fall by a factor of e."""
-    return 15 + n // 8
+    return 20 + n // 8
 
 
 def gap_visits(n: int) -> int:
@@ -50,6 +50,6 @@ def samples(n: int, seed: int, number: int, gap: int, checkpoint: Checkpoint) ->
 
 def sampling_seconds(n: int, count: int) -> float:
     chains = -(-count // CHAIN_SAMPLES)
-    start_seconds = 100e-6 + (4e-6 * n) + (3e-9 * n * n)
-    sample_seconds = 250e-6 + (1.2e-6 * n)
+    start_seconds = 100e-6 + (4e-6 * n) + (2.5e-9 * n * n)
+    sample_seconds = 200e-6 + (1.1e-6 * n)
     return (chains * start_seconds) + (count * sample_seconds)
