@@ -1,12 +1,15 @@
 """Approximate counts and samples, as jobs."""
 
 import io
+import json
+from decimal import Decimal
 
 import numpy as np
 import pytest
 
 from services.kinds.in_memory import solve_in_memory
 from services.kinds.queens import approximate
+from tests.uniformity import by_job
 
 APPROXIMATE = {"kind": "queens.approximate", "n": 12, "relative_error": 0.05}
 
@@ -25,6 +28,34 @@ def test_an_estimate_never_passes_for_an_exact_count(client):
     assert '"count"' not in client.get(estimate["links"]["ledger"]).text
     exact = client.submit({"kind": "queens.count", "n": 12})
     assert exact["state"] == "queued"
+
+
+def test_a_cancelled_estimate_resumes_to_the_same_answer_which_its_ledger_adds_up_to(client):
+    request = {"kind": "queens.approximate", "n": 12, "relative_error": 0.009}
+    job = client.submit(request)
+    client.run_shards(1)
+    cancelled = client.act(job, "cancel")
+    assert cancelled["result"] is None
+    assert 0 < cancelled["progress"]["shards_done"] < cancelled["progress"]["shards_total"]
+    client.act(job, "resume")
+    client.work()
+    result = client.refresh(job)["result"]
+    assert result == solve_in_memory(approximate.KIND, request).result
+
+    _, *shards = map(json.loads, client.get(job["links"]["ledger"]).text.splitlines())
+    assert sum(shard["subtotal"]["runs"] for shard in shards) == result["runs"]
+    mean = sum(Decimal(shard["subtotal"]["sum"]) for shard in shards) / result["runs"]
+    assert float(mean.log10()) == pytest.approx(result["log10_count"], rel=1e-12)
+
+
+def test_a_cancelled_sample_resumes_to_the_same_list(client):
+    job = client.submit({"kind": "queens.sample", "n": 8, "count": 1000})
+    client.run_shards(1)
+    client.act(job, "cancel")
+    client.act(job, "resume")
+    client.work()
+    download = client.get(client.refresh(job)["links"]["npy"]).data
+    assert np.array_equal(np.load(io.BytesIO(download)), by_job(8, 1000))
 
 
 def test_a_sample_is_read_as_any_list_is_but_not_by_prefix(client):

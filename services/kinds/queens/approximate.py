@@ -123,7 +123,7 @@ class QueensApproximate(Kind[ApproximateRequest, ApproximateProblem]):
 
 
 def _rounded_text(mean: Decimal, relative_error: float) -> str:
-    """Write it down to the first digit of its error. It has an exponent, so that it cannot pass for an exact count."""
+    """Write an estimate down to the first digit of its error, with an exponent so that it cannot pass for a count."""
     if not relative_error:
         return str(int(mean))
     error = mean * Decimal(relative_error)

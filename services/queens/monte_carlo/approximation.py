@@ -25,6 +25,8 @@ SPARE_RUNS = 1.25  # so that the error which is reached is seldom above the one 
 
 
 class Sums(NamedTuple):
+    """The number of some runs, the sum of their estimates, and the sum of those estimates' squares."""
+
     runs: int
     estimates: Decimal
     squares: Decimal
@@ -92,4 +94,5 @@ def run_variance(n: int) -> float:
 
 
 def run_seconds(n: int) -> float:
+    """Estimate the CPU time of one run."""
     return 30e-6 + (16e-6 * n) + (0.11e-6 * n * n)

@@ -84,7 +84,10 @@ def _shuffle_lines(position: Position, rng: Rng) -> None:
 
 @borrowing_kernel
 def _add_queen(position: Position, chosen: Position, rng: Rng, queens: int, steps: int) -> int:
-    """Choose the board by reservoir sampling, which draws how many more free squares pass before the choice changes."""
+    """Walk, choose one of the boards along the way, add a queen to it, and return the free squares that were seen.
+
+    The choice is by reservoir sampling, which draws how many more free squares pass before the choice changes.
+    """
     found, next_choice = 0, 1
     while steps:
         steps_taken, newly_found = _walk(position, rng, queens, steps, next_choice - found)
@@ -102,7 +105,7 @@ def _add_queen(position: Position, chosen: Position, rng: Rng, queens: int, step
 
 @borrowing_kernel
 def _walk(position: Position, rng: Rng, queens: int, most_steps: int, most_found: int) -> tuple[int, int]:
-    """Return the steps that were taken, and the free squares that were seen."""
+    """Walk until the steps run out or enough free squares are seen, and return the numbers of both."""
     steps = found = 0
     while steps < most_steps and found < most_found:
         if queens:
@@ -148,6 +151,7 @@ def _slide(position: Position, rng: Rng, queens: int, axis: int) -> None:
 
 @inlined
 def _dip(position: Position, rng: Rng, goal: int) -> None:
+    """Remove a queen, and then remove and add queens at random until there are `goal` again."""
     queens, is_removing = goal, True
     while is_removing or queens < goal:
         if is_removing:

@@ -28,6 +28,7 @@ def memory_visits(n: int) -> int:
 
 
 def gap_visits(n: int) -> int:
+    """Return how many visits lie between one sample and the next."""
     return MEMORIES_IN_A_GAP * memory_visits(n)
 
 
@@ -49,6 +50,7 @@ def samples(n: int, seed: int, number: int, gap: int, checkpoint: Checkpoint) ->
 
 
 def sampling_seconds(n: int, count: int) -> float:
+    """Estimate the CPU time to draw so many samples."""
     chains = -(-count // CHAIN_SAMPLES)
     start_seconds = 100e-6 + (4e-6 * n) + (2.5e-9 * n * n)
     sample_seconds = 200e-6 + (1.1e-6 * n)
