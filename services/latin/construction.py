@@ -23,7 +23,7 @@ Cells = NDArray[np.uint32]
 
 
 def latin_square(n: int) -> Cells:
-    """Its symbols are 1 to n, and its first row is in order."""
+    """Build a pandiagonal Latin square of the symbols 1 to n, with its first row in order."""
     symbols = np.arange(1, n + 1, dtype=np.uint32)
     cells = np.empty((n, n), np.uint32)
     for row in range(n):
@@ -32,7 +32,7 @@ def latin_square(n: int) -> Cells:
 
 
 def magic_square(n: int) -> Cells:
-    """Its numbers are 1 to n²."""
+    """Build a pandiagonal magic square of the numbers 1 to n²."""
     digits = np.arange(n, dtype=np.uint32)
     cells = np.empty((n, n), np.uint32)
     for row in range(n):
@@ -41,11 +41,11 @@ def magic_square(n: int) -> Cells:
 
 
 def leading_symbols(numbers: Cells, n: int) -> Cells:
-    """The symbols of `latin_square` that these numbers of `magic_square` were made from."""
+    """Return the symbols of `latin_square` from which these numbers of `magic_square` were made."""
     return ((numbers - 1) // n + 1).astype(np.uint32, copy=False)
 
 
 def reason_for_none(n: int) -> str:
-    """For an n that 2 or 3 divides."""
+    """Explain to a user why there is no such square of this order, which 2 or 3 divides."""
     premise = "Each symbol of a pandiagonal Latin square is a solution of queens on the torus."
     return f"{premise} {polya.reason_for_none(n)}"

@@ -21,12 +21,12 @@ LARGEST_N = 13  # the next is 17, where each symbol has 8,276 candidates to 13's
 
 
 def search_seconds(n: int) -> float:
-    """Measured. Below the largest order, a symbol has at most eight candidates."""
+    """Estimate the CPU time of `every_square`. Below the largest order, a symbol has at most eight candidates."""
     return 2.0 if n == LARGEST_N else 0.005
 
 
 def every_square(n: int, checkpoint: Checkpoint) -> list[Cells]:
-    """For an n prime to 6."""
+    """Return every square of order n, verified. The order must be prime to 6."""
     squares = []
     for first, matrices in _families(n):
         for cover in covers_with(n, first, checkpoint):
@@ -39,7 +39,7 @@ def every_square(n: int, checkpoint: Checkpoint) -> list[Cells]:
 
 
 def _families(n: int) -> Iterator[tuple[int, list[Matrix]]]:
-    """The first of each family of symbol 0's candidates, with a map that takes it to each member."""
+    """Yield the first of each family of symbol 0's candidates, with a map that takes it to each member."""
     seen: set[bytes] = set()
     for candidate, solution in enumerate(candidates_of(n).solutions[0]):
         if solution.tobytes() not in seen:
@@ -49,6 +49,7 @@ def _families(n: int) -> Iterator[tuple[int, list[Matrix]]]:
 
 
 def _moved(solutions: NDArray[np.uint8], matrix: Matrix) -> NDArray[np.uint8]:
+    """Return the images of these solutions under a linear map."""
     count, n = solutions.shape
     rows, cols = np.arange(n), solutions.astype(np.int64)
     moved_rows = (rows * matrix[0, 0] + cols * matrix[1, 0]) % n
@@ -59,8 +60,9 @@ def _moved(solutions: NDArray[np.uint8], matrix: Matrix) -> NDArray[np.uint8]:
 
 
 def _square(cover: NDArray[np.uint8], matrix: Matrix) -> Cells:
-    """The image of a cover, with each solution numbered by the column of its top queen, from 1."""
-    n, solutions = len(cover), _moved(cover, matrix)
+    """Make the square of a cover's image, in which each solution's symbol is the column of its top queen, from 1."""
+    n = len(cover)
+    solutions = _moved(cover, matrix)
     cells = np.zeros((n, n), np.uint32)
     cells[np.arange(n), solutions] = solutions[:, :1] + 1
     return cells

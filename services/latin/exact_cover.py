@@ -4,7 +4,7 @@ Symbol s takes a solution whose top queen is in column s: its candidates. At n=1
 candidate for each symbol with no square in common, as n such solutions cover the board.
 
 The search keeps a set of bits for each symbol: its candidates that meet none of those chosen. It always chooses for the
-symbol with the fewest left, as Knuth's Algorithm X does, and so turns back as soon as any symbol has none.
+symbol with the fewest left, as Knuth's Algorithm X does, and so backtracks as soon as any symbol has none.
 """
 
 from collections.abc import Iterator
@@ -35,7 +35,10 @@ class Candidates(NamedTuple):
 
 @cache
 def candidates_of(n: int) -> Candidates:
-    """For an n prime to 6. Shifting a solution sideways gives another, so all symbols have equally many."""
+    """List each symbol's candidates, and which of them are disjoint, for an n that is prime to 6.
+
+    Shifting a solution sideways gives another, so all symbols have equally many.
+    """
     solutions = np.concatenate(list(solutions_in_order(Board(n, torus=True), 0, 1, carry_on)))
     each = len(solutions) // n
     padded = -(-each // 64) * 64
@@ -48,7 +51,7 @@ def candidates_of(n: int) -> Candidates:
 
 
 def covers_with(n: int, first: int, checkpoint: Checkpoint) -> Iterator[NDArray[np.uint8]]:
-    """Each symbol's solution, for each cover in which symbol 0 takes its candidate number `first`."""
+    """Yield each cover in which symbol 0 takes its candidate number `first`, as one solution for each symbol."""
     solutions, disjoint = candidates_of(n)
     left = np.zeros((n + 1, *disjoint.shape[2:]), np.int64)
     left[0, 1:] = -1
@@ -65,7 +68,7 @@ def covers_with(n: int, first: int, checkpoint: Checkpoint) -> Iterator[NDArray[
 
 @borrowing_kernel
 def _next_cover(disjoint: Bits, left: Bits, symbols: Numbers, chosen: Numbers, depth: int) -> int:
-    """Search on until `chosen` holds a cover. Returns the depth to resume at, or -1 if there is no other.
+    """Search on until `chosen` holds a cover. Return the depth to resume at, or -1 if there is no other.
 
     `symbols[depth]` is the symbol to choose for at each depth, and those after it are still waiting.
     `left[depth]` holds the candidates that are left for them.
@@ -89,7 +92,7 @@ def _next_cover(disjoint: Bits, left: Bits, symbols: Numbers, chosen: Numbers, d
 
 @inlined
 def _take_first(candidates: Bits) -> int:
-    """Remove the first of a set, and return it; or -1 if the set is empty."""
+    """Remove the first candidate of a set and return it, or return -1 if the set is empty."""
     for word in range(len(candidates)):
         bits = candidates[word]
         if bits:
@@ -101,7 +104,10 @@ def _take_first(candidates: Bits) -> int:
 
 @inlined
 def _narrow(before: Bits, disjoint: Bits, after: Bits, symbols: Numbers, waiting: int) -> int:
-    """Keep the disjoint candidates of `symbols[waiting:]`. Returns the place of the scarcest, or -1 if one has none."""
+    """Copy the disjoint candidates of `symbols[waiting:]` from `before` to `after`.
+
+    Return the index of the symbol that has the fewest left, or -1 if one has none.
+    """
     scarcest, fewest = -1, 1 << 62
     for place in range(waiting, len(symbols)):
         symbol, count = symbols[place], 0

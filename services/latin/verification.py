@@ -9,12 +9,12 @@ from services.kernels.compiled import kernel
 Cells = NDArray[np.uint32]
 
 STEPS = ((0, 1), (1, 0), (1, 1), (1, -1))
-"""Down and to the right, along a row, a column, a diagonal and an antidiagonal."""
+"""How far one step goes down and to the right, along a row, a column, a diagonal and an antidiagonal."""
 LINES_PER_CALL = 256
 
 
 def is_pandiagonal_latin(cells: Cells, checkpoint: Checkpoint = carry_on) -> bool:
-    """Whether every line holds each of 1 to n."""
+    """Say whether every line holds each of 1 to n."""
     n = len(cells)
     for down, right in STEPS:
         for first in range(0, n, LINES_PER_CALL):
@@ -25,12 +25,13 @@ def is_pandiagonal_latin(cells: Cells, checkpoint: Checkpoint = carry_on) -> boo
 
 
 def is_pandiagonal_magic(cells: Cells, checkpoint: Checkpoint = carry_on) -> bool:
-    """Whether the square holds each of 1 to n², and every line has the same sum."""
+    """Say whether the square holds each of 1 to n², and every line has the same sum."""
     n = len(cells)
     if cells.max() > n * n:
         return False
     held = np.zeros(n * n + 1, bool)
-    rows, columns, diagonals, antidiagonals = sums = np.zeros((4, n), np.int64)
+    sums = np.zeros((4, n), np.int64)
+    rows, columns, diagonals, antidiagonals = sums
     for row, numbers in enumerate(cells):
         checkpoint()
         held[numbers] = True
@@ -43,7 +44,10 @@ def is_pandiagonal_magic(cells: Cells, checkpoint: Checkpoint = carry_on) -> boo
 
 @kernel
 def _hold_every_symbol(cells: Cells, down: int, right: int, first: int, stop: int) -> bool:
-    """A row starts in the first column, and any other line in the first row."""
+    """Say whether each of the lines from `first` to `stop`, in this direction, holds every symbol.
+
+    A row starts in the first column, and any other line starts in the first row.
+    """
     n = len(cells)
     last_seen_on = np.full(n + 1, -1)
     for line in range(first, stop):

@@ -79,9 +79,9 @@ class QueensSolve(Kind[SolveRequest, SolveProblem]):
 
     def run(self, problem: SolveProblem, plan: Plan, shard: int, checkpoint: Checkpoint) -> Output:
         if is_settled(problem.board):
-            return Output({"solvable": False, "method": problem.turns[-1]})
+            return Output({"solvable": False, "method": problem.methods[-1]})
         if clash := problem.board.clash():
-            return Output({"solvable": False, "method": problem.turns[-1], "clash": clash._asdict()})
+            return Output({"solvable": False, "method": problem.methods[-1], "clash": clash._asdict()})
         answer = find_one(problem.board, problem.method, problem.seed, checkpoint, problem.population)
         if answer.columns is None:
             return Output(_summary(answer))

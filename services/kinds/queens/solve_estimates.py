@@ -23,13 +23,13 @@ def solve_seconds(problem: SolveProblem) -> float:
     if problem.method in CLASSIC:
         return classic_seconds(problem.method, board, problem.population)
     if problem.takes_linear_time:
-        return board.n * SECONDS_A_QUEEN[problem.turns[0]]
+        return board.n * SECONDS_A_QUEEN[problem.methods[0]]
     if board.torus:
         return min(torus.search_seconds(board), UNKNOWN_SECONDS)
     free_rows = board.free_rows
     setup = free_rows**2 * SECONDS_A_SQUARE if problem.method == "backtracking" else 0
     reading = (board.n + len(board.fixed) + len(board.blocked)) * SECONDS_A_LISTED_SQUARE
-    is_tiny = free_rows <= FEW_FREE_ROWS and "backtracking" in problem.turns
+    is_tiny = free_rows <= FEW_FREE_ROWS and "backtracking" in problem.methods
     return setup + reading + (0 if is_tiny else UNKNOWN_SECONDS)
 
 

@@ -12,7 +12,7 @@ from services.kinds.queens.request import BoardRequest
 from services.queens.board import Board
 from services.queens.solving.construction import SIDES_WITHOUT_SOLUTION
 from services.queens.solving.genetic import DEFAULT_POPULATION
-from services.queens.solving.one_solution import Choice, Method, turns_for
+from services.queens.solving.one_solution import Choice, Method, methods_for
 
 LARGEST_POPULATION = 10_000
 
@@ -48,12 +48,12 @@ class SolveProblem:
     population: int = omitted_at(DEFAULT_POPULATION)
 
     @property
-    def turns(self) -> tuple[Method, ...]:
-        return turns_for(self.board, self.method, self.seed)
+    def methods(self) -> tuple[Method, ...]:
+        return methods_for(self.board, self.method, self.seed)
 
     @property
     def takes_linear_time(self) -> bool:
-        return self.board.is_open and self.turns[0] in LINEAR
+        return self.board.is_open and self.methods[0] in LINEAR
 
 
 def solve_problem(request: SolveRequest, limits: Limits) -> SolveProblem:

@@ -33,22 +33,25 @@ RANDOM_PATHS = 2000
 class SearchSize(NamedTuple):
     seconds: float
     solutions: float | None
-    """None if a sample of the search met none, which does not show that there are none."""
+    """It is None if a sample of the search met none, which does not show that there are none."""
 
 
 def count_completions(board: Board, start: Fraction, stop: Fraction, checkpoint: Checkpoint = carry_on) -> int:
-    """Those between two positions."""
+    """Count the completions that lie between two positions. From 0 to 1 is all of them."""
     if board.clash() or start >= stop:
         return 0
-    search, size = _planted(board)
+    search, size = _search_of(board)
     return _count_between(search, size, ROOT, start, stop, checkpoint)
 
 
 def estimate_completions(board: Board) -> SearchSize:
-    """It is not cached, as a cache would keep boards that may each have a million blocked squares."""
+    """Estimate the time of a count, and its result.
+
+    This is not cached, as a cache would keep boards that may each have a million blocked squares.
+    """
     if board.clash():
         return SearchSize(0, 0)
-    search, size = _planted(board)
+    search, size = _search_of(board)
     depth, nodes, found = advance(search, size, ROOT, ROOT, NODES_TO_COUNT_AT_ONCE, UNLIMITED)
     if depth < ROOT:
         return SearchSize(search_seconds(nodes, size), found if size else 1)
@@ -58,13 +61,14 @@ def estimate_completions(board: Board) -> SearchSize:
     return SearchSize(search_seconds(max(nodes, mean_nodes), size), max(found, mean_found) or None)
 
 
-def _planted(board: Board) -> tuple[Search, int]:
+def _search_of(board: Board) -> tuple[Search, int]:
+    """Return a search that is ready to run on this board, and the number of free rows."""
     columns = np.full(board.n, FREE, np.int64)
     for row, col in board.fixed:
         columns[row] = col
     search = new_search(board.n, board.n - len(board.fixed))
     size = plant(search, columns)
-    places = {row: at for at, row in enumerate(search.rows[0, :size].tolist())}
+    places = {row: index for index, row in enumerate(search.rows[0, :size].tolist())}
     for row, col in board.blocked:
         if row in places:
             search.options[0, places[row]] &= ~search.column_bits[board.n + col]
@@ -75,7 +79,10 @@ def _planted(board: Board) -> tuple[Search, int]:
 def _count_between(
     search: Search, size: int, depth: int, start: Fraction, stop: Fraction, checkpoint: Checkpoint
 ) -> int:
-    """Below the node at `depth`, whose own interval is from 0 to 1 here. The span may reach past either end."""
+    """Count the completions below the node at `depth` that lie between `start` and `stop`.
+
+    Here the node's own interval is from 0 to 1, and the span may reach past either end.
+    """
     if depth == size:
         return int(stop >= 1)
     if start <= 0 and stop >= 1:
@@ -84,13 +91,15 @@ def _count_between(
     count = 0
     for child in range(children):
         advance(search, size, depth, depth, 1, UNLIMITED)  # places the next child's queen
-        child_start, child_stop = (start * children) - child, (stop * children) - child
+        child_start = (start * children) - child
+        child_stop = (stop * children) - child
         if child_start < 1 and child_stop > 0:
             count += _count_between(search, size, depth + 1, child_start, child_stop, checkpoint)
     return count
 
 
 def _count_all(search: Search, size: int, top: int, checkpoint: Checkpoint) -> int:
+    """Count all the completions below the node at depth `top`."""
     depth, count = top, 0
     while depth >= top:
         checkpoint()

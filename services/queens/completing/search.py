@@ -1,11 +1,11 @@
-"""Backtracking over a board's free rows and free columns alone, so that the board itself may be of any size.
+"""Backtracks over a board's free rows and free columns alone, so that the board itself may be of any size.
 
 A row's options are a word with a bit for each free column. With queens fixed in columns 1 and 4 of six:
 
     column   0  1  2  3  4  5
     bit      0  -  1  2  -  3
 
-The search fills the row with the fewest options, the topmost on a tie, and tries them from the left. It turns back
+The search fills the row with the fewest options, the topmost on a tie, and tries them from the left. It backtracks
 when some row or column has none. A node is one queen placed. A puzzle's `effort` counts them, so these rules are part
 of the interface.
 """
@@ -30,12 +30,12 @@ ROOT, ONE, UNLIMITED = cast(list[int], np.array([0, 1, 2**62]))
 
 
 class Search(NamedTuple):
-    """At each depth, `rows` and `options` list the rows that are still free, from the top."""
+    """The arrays of a search. At each depth, `rows` and `options` list the rows that are still free, from the top."""
 
     rows: Numbers
     options: Numbers
     chosen: Numbers
-    """The place in that list of the row to fill."""
+    """At each depth, the index in that list of the row to fill."""
     untried: Numbers
     """The options of that row that are yet to be tried."""
     free_columns: Numbers
@@ -60,15 +60,15 @@ def new_search(n: int, most_free_rows: int) -> Search:
 
 
 def search_seconds(nodes: float, size: int) -> float:
-    """CPU time for so many nodes of a search with `size` free rows."""
+    """Estimate the CPU time for so many nodes of a search with `size` free rows."""
     return nodes * (20e-9 + (size * 1e-9))
 
 
 @borrowing_kernel
 def plant(search: Search, columns: Numbers) -> int:
-    """List the free rows at depth 0, and return their number, the `size`. Call `choose_row` next.
+    """Set the search up for a board, and return its `size`, the number of free rows. Call `choose_row` next.
 
-    `columns` holds each row's queen or FREE. The queens must be at peace, and the free rows must fit the search.
+    `columns` holds each row's queen or FREE. No two queens may attack, and the free rows must fit the search.
     """
     n = len(columns)
     _mark_lines(search, columns)
@@ -78,12 +78,12 @@ def plant(search: Search, columns: Numbers) -> int:
             search.column_bits[n + col] = 1 << size
             search.free_columns[size] = col
             size += 1
-    at = 0
+    index = 0
     for row in range(n):
         if columns[row] == FREE:
-            search.rows[0, at] = row
-            search.options[0, at] = _safe_columns(search, size, n, row)
-            at += 1
+            search.rows[0, index] = row
+            search.options[0, index] = _safe_columns(search, size, n, row)
+            index += 1
     return size
 
 
@@ -113,13 +113,14 @@ def _safe_columns(search: Search, size: int, n: int, row: int) -> int:
 
 @borrowing_kernel
 def choose_row(search: Search, size: int, depth: int) -> None:
-    """Set `chosen` and `untried` at this depth."""
+    """Choose the row with the fewest options at this depth. At a dead end, leave it nothing to try."""
     best, fewest, reachable = 0, MOST_FREE_ROWS + 1, 0
-    for at in range(size - depth):
-        options = search.options[depth, at]
+    for index in range(size - depth):
+        options = search.options[depth, index]
         reachable |= options
         if popcount(options) < fewest:
-            best, fewest = at, popcount(options)
+            best = index
+            fewest = popcount(options)
     every_column_is_reachable = popcount(reachable) == size - depth
     search.chosen[depth] = best
     search.untried[depth] = search.options[depth, best] if every_column_is_reachable and depth < size else 0
@@ -127,9 +128,10 @@ def choose_row(search: Search, size: int, depth: int) -> None:
 
 @borrowing_kernel
 def advance(search: Search, size: int, depth: int, top: int, most_nodes: int, enough: int) -> tuple[int, int, int]:
-    """Search on from `depth`, until `most_nodes` are placed or `enough` completions found.
+    """Search on from `depth`, until `most_nodes` queens are placed or `enough` completions are found.
 
-    Returns the depth to resume at, which is less than `top` when all below `top` is searched, and those two numbers.
+    Return the depth to resume at, the queens placed and the completions found. That depth is less than `top` once
+    everything below `top` has been searched.
     """
     nodes = found = 0
     while depth >= top and nodes < most_nodes and found < enough:
@@ -148,24 +150,24 @@ def advance(search: Search, size: int, depth: int, top: int, most_nodes: int, en
 
 @inlined
 def _place(search: Search, size: int, depth: int, col: int) -> None:
-    """List the other rows one depth down, less the options that a queen in the chosen row attacks."""
+    """Put a queen in the chosen row: list the other rows one depth down, without the options that she attacks."""
     chosen, bits = search.chosen[depth], search.column_bits
     queen_row = search.rows[depth, chosen]
     centre = (len(bits) // 3) + col
-    for at in range(size - depth - 1):
-        above = np.uintp(at + (at >= chosen))
+    for index in range(size - depth - 1):
+        above = np.uintp(index + (index >= chosen))
         row = search.rows[depth, above]
         distance = row - queen_row
         attacked = bits[centre] | bits[np.uintp(centre + distance)] | bits[np.uintp(centre - distance)]
-        search.rows[depth + 1, at] = row
-        search.options[depth + 1, at] = search.options[depth, above] & ~attacked
+        search.rows[depth + 1, index] = row
+        search.options[depth + 1, index] = search.options[depth, above] & ~attacked
 
 
 @borrowing_kernel
 def descend_at_random(search: Search, size: int, rng: Rng, columns: Numbers) -> tuple[int, float, float]:
-    """Follow one random path from the planted board, and write its queens in `columns`.
+    """Follow one random path down from the board that was set up, and write its queens in `columns`.
 
-    Returns the depth reached, which is `size` for a completion, and Knuth's estimates of the nodes and completions.
+    Return the depth reached, which is `size` for a completion, and Knuth's estimates of the nodes and completions.
     """
     depth, paths, nodes = ROOT, 1.0, 0.0
     choose_row(search, size, depth)
@@ -180,4 +182,5 @@ def descend_at_random(search: Search, size: int, rng: Rng, columns: Numbers) -> 
         _place(search, size, depth, col)
         depth += 1
         choose_row(search, size, depth)
-    return depth, nodes, paths if depth == size else 0.0
+    completions = paths if depth == size else 0.0
+    return depth, nodes, completions

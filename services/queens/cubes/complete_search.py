@@ -1,8 +1,8 @@
-"""The most queens that a small cube can hold, with proof, by branch and bound.
+"""Finds the most queens that a small cube can hold, with proof, by branch and bound.
 
 At each depth, the squares that no queen attacks are the *candidates*. They are split into *cliques*: sets whose squares
 all attack each other, such as a line, or a 2 × 2 × 2 cube. A clique holds one queen at most. So when the queens placed
-and the cliques left come to no more than the best placement known, the search turns back.
+and the cliques left come to no more than the best placement known, the search backtracks.
 
 The candidates are tried from the last clique to the first, and each is dropped once it has been tried, so the bound
 falls as the search goes. This is the usual search for a maximum clique, with greedy colouring, on the complement graph.
@@ -24,11 +24,11 @@ Sets = NDArray[np.int64]
 
 EXHAUSTED = -1
 NONE = -1
-NODES_A_TURN = 1 << 13
+NODES_BETWEEN_CHECKPOINTS = 1 << 13
 
 
 class Path(NamedTuple):
-    """Each array has a row or an element for each depth, which is the number of queens placed."""
+    """The search's stack. Each array has a row or an element for each depth, which is the number of queens placed."""
 
     candidates: Sets
     listed: NDArray[np.int64]  # the candidates, clique by clique
@@ -39,7 +39,7 @@ class Path(NamedTuple):
 
 
 def most_possible(cube: Cube, known: Squares, checkpoint: Checkpoint) -> Squares:
-    """A placement that none beats. The better the `known` one is, the shorter the search."""
+    """Return a placement with the most queens possible. The better the `known` one is, the shorter the search."""
     attacks = _attacks(cube)
     depths = cube.size + 1
     listed, cliques = np.zeros((2, depths, cube.size), np.int64)
@@ -56,7 +56,7 @@ def most_possible(cube: Cube, known: Squares, checkpoint: Checkpoint) -> Squares
 
 
 def _attacks(cube: Cube) -> Sets:
-    """For each square, the others that a queen on it attacks."""
+    """Return, for each square, the set of the others that a queen on it attacks."""
     attacks = np.zeros((cube.size, cube.size), bool)
     positions = cube.positions()
     for direction in cube.directions():
@@ -74,8 +74,8 @@ def _as_sets(members: NDArray[np.bool_]) -> Sets:
 
 @borrowing_kernel
 def _advance(attacks: Sets, path: Path, spare_sets: Sets, depth: int, most: int) -> tuple[int, int]:
-    """Search for one turn. Return the depth, and the most queens found."""
-    for _ in range(NODES_A_TURN):
+    """Search until a checkpoint is due, and return the depth and the most queens found."""
+    for _ in range(NODES_BETWEEN_CHECKPOINTS):
         if path.untried[depth] == NONE:
             _list_by_cliques(attacks, path, depth, spare_sets[0], spare_sets[1])
         last = path.untried[depth] - 1
@@ -101,7 +101,10 @@ def _advance(attacks: Sets, path: Path, spare_sets: Sets, depth: int, most: int)
 
 @inlined
 def _list_by_cliques(attacks: Sets, path: Path, depth: int, unlisted: Sets, joinable: Sets) -> None:
-    """Greedily: a clique takes the first unlisted square that attacks all of its members, until there is none."""
+    """Split the candidates at this depth into cliques.
+
+    A clique takes the first unlisted square that attacks all of its members, until there is none.
+    """
     words = len(unlisted)
     for word in range(words):
         unlisted[word] = path.candidates[depth, word]

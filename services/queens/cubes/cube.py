@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 Positions = NDArray[np.int64]
-"""[square, axis]"""
+"""The coordinates of some squares, indexed by square and then by axis."""
 Squares = NDArray[np.int64]
-"""Their numbers, in order."""
+"""The numbers of some squares, in order."""
 
 
 @dataclass(frozen=True)
@@ -27,12 +27,15 @@ class Cube:
         return int(self.n**self.dimensions)
 
     def positions(self, squares: Squares | None = None) -> Positions:
-        """Of some squares, or of all."""
+        """Return the positions of these squares, or of all."""
         numbers = np.arange(self.size) if squares is None else squares
         return np.column_stack(np.unravel_index(numbers, (self.n,) * self.dimensions))
 
     def numbers(self, positions: Positions) -> Squares:
-        """Undoes `positions`. For a direction, it gives the change in number that one step makes."""
+        """Return the numbers of the squares at these positions.
+
+        Given a direction in place of a position, this returns the change in number that one step makes.
+        """
         return positions @ (self.n ** np.arange(self.dimensions - 1, -1, -1))
 
     def directions(self) -> Positions:

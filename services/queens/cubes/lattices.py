@@ -1,4 +1,4 @@
-"""Regular placements: queens on the squares where a weighted sum of the coordinates leaves one remainder, mod a prime.
+"""Places queens on the squares where a weighted sum of the coordinates leaves one remainder, mod a prime.
 
 In three dimensions, take the squares with `x + 2y + 4z = c (mod 11)`. A queen's step changes that sum by 1, 2 or 4, or
 by a sum or difference of them, and none of those is a multiple of 11. So she needs 11 steps to reach another such
@@ -20,7 +20,7 @@ from services.core.checkpoint import Checkpoint
 from services.queens.cubes.cube import Cube, Squares
 
 MOST_WEIGHTS = 300
-"""For each prime. A large one has millions of sets of weights, which differ little."""
+"""So many sets of weights are tried for each prime. A large one has millions, which differ little."""
 
 
 class Lattice(NamedTuple):
@@ -30,7 +30,7 @@ class Lattice(NamedTuple):
     remainder: int
 
     def squares(self, cube: Cube, mirrored: Sequence[bool] = (False,)) -> Squares:
-        """`mirrored` says along which axes the pattern is reversed."""
+        """Return the squares of the cube that hold queens. `mirrored` says along which axes the pattern is reversed."""
         window = Cube(min(cube.n, self.prime), cube.dimensions)
         positions = window.positions()
         queens = positions[(positions @ self.weights) % self.prime == self.remainder]
@@ -38,7 +38,7 @@ class Lattice(NamedTuple):
 
 
 def best_lattices(cube: Cube, checkpoint: Checkpoint) -> list[Lattice]:
-    """With the most queens first."""
+    """List the lattices that are worth trying on this cube, with the most queens first."""
     lattices = []
     for prime in _primes_near(cube):
         for weights in islice(_safe_weights(prime, cube.dimensions, (1,), checkpoint), MOST_WEIGHTS):
@@ -48,7 +48,7 @@ def best_lattices(cube: Cube, checkpoint: Checkpoint) -> list[Lattice]:
 
 
 def fills_every_line(cube: Cube) -> bool:
-    """Whether a lattice has n^(d-1) queens, which nothing can beat."""
+    """Say whether a lattice has n^(d-1) queens, which nothing can beat."""
     return cube.n > 2**cube.dimensions and _is_prime(cube.n)
 
 
@@ -57,7 +57,7 @@ def _is_prime(number: int) -> bool:
 
 
 def _primes_near(cube: Cube) -> list[int]:
-    """Of those above 2^d: the last that is below n, if there is one, and the next two."""
+    """Return the first two primes from n on, and the last one below n. Only primes above 2^d count."""
     primes = filter(_is_prime, count(2**cube.dimensions))
     below = []
     while (prime := next(primes)) < cube.n:
@@ -68,7 +68,10 @@ def _primes_near(cube: Cube) -> list[int]:
 def _safe_weights(
     prime: int, dimensions: int, weights: tuple[int, ...], checkpoint: Checkpoint
 ) -> Iterator[tuple[int, ...]]:
-    """They rise from 1 to half the prime, as scaling, reordering or negating weights gives the same patterns."""
+    """Yield the sets of weights that begin with these, and in which no two subsets have equal sums.
+
+    They rise from 1 to half the prime, as scaling, reordering or negating weights gives the same patterns.
+    """
     checkpoint()
     if len(weights) == dimensions:
         yield weights
@@ -82,7 +85,7 @@ def _safe_weights(
 
 
 def _queens_by_remainder(side: int, prime: int, weights: tuple[int, ...]) -> list[int]:
-    """Adds one axis at a time, so it never visits the squares."""
+    """Count the squares that leave each remainder. This adds one axis at a time, so it never visits the squares."""
     remainders = np.arange(prime)
     caught = (remainders == 0).astype(np.int64)
     for weight in weights:

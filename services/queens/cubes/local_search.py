@@ -22,8 +22,8 @@ from services.kernels.random_numbers import Rng, random_below
 from services.queens.cubes.cube import Cube, Positions, Squares
 
 LIFT_ONE_IN = 1000
-WORK_A_TURN = 1 << 21
-QUEENS_A_TURN = 1000
+WORK_BETWEEN_CHECKPOINTS = 1 << 21
+QUEENS_BETWEEN_CHECKPOINTS = 1000
 
 
 class Geometry(NamedTuple):
@@ -39,7 +39,7 @@ class Geometry(NamedTuple):
 
 
 class Walk(NamedTuple):
-    """Each array has an element for each square."""
+    """The state of a walk. Each array has an element for each square."""
 
     has_queen: NDArray[np.bool_]
     attackers: NDArray[np.int16]
@@ -48,19 +48,22 @@ class Walk(NamedTuple):
 
 
 def improve(geometry: Geometry, start: Squares, work: int, goal: int, rng: Rng, checkpoint: Checkpoint) -> Squares:
-    """The best placement met in so much work, which counts the squares looked at. It stops early at `goal` queens."""
+    """Walk from `start`, and return the best placement that was met.
+
+    The walk ends when it has looked at `work` squares, or has reached `goal` queens.
+    """
     size = len(geometry.positions)
     walk = Walk(np.zeros(size, bool), np.zeros(size, np.int16), np.zeros(size, np.int32), np.zeros(size, bool))
-    for first in range(0, len(start), QUEENS_A_TURN):
+    for first in range(0, len(start), QUEENS_BETWEEN_CHECKPOINTS):
         checkpoint()
-        _place_all(geometry, walk, start[first : first + QUEENS_A_TURN])
+        _place_all(geometry, walk, start[first : first + QUEENS_BETWEEN_CHECKPOINTS])
     walk.best[start] = True
     queens = most = len(start)
-    for _ in range(0, work, WORK_A_TURN):
+    for _ in range(0, work, WORK_BETWEEN_CHECKPOINTS):
         if most >= goal:
             break
         checkpoint()
-        queens, most = _wander(geometry, walk, queens, most, min(work, WORK_A_TURN), rng)
+        queens, most = _walk(geometry, walk, queens, most, min(work, WORK_BETWEEN_CHECKPOINTS), rng)
     return np.flatnonzero(walk.best)
 
 
@@ -71,8 +74,8 @@ def _place_all(geometry: Geometry, walk: Walk, squares: Squares) -> None:
 
 
 @borrowing_kernel
-def _wander(geometry: Geometry, walk: Walk, queens: int, most: int, work: int, rng: Rng) -> tuple[int, int]:
-    """Return how many queens there now are, and the most that there have been."""
+def _walk(geometry: Geometry, walk: Walk, queens: int, most: int, work: int, rng: Rng) -> tuple[int, int]:
+    """Make random moves until `work` is spent. Return the queens that there are now, and the most so far."""
     while work > 0:
         work -= 1
         square = random_below(rng, len(walk.has_queen))
@@ -96,7 +99,7 @@ def _wander(geometry: Geometry, walk: Walk, queens: int, most: int, work: int, r
 
 @inlined
 def _toggle(geometry: Geometry, walk: Walk, square: int) -> int:
-    """Place a queen, or lift the one that is there. Return the work."""
+    """Place a queen, or lift the one that is there, and return the work done."""
     change = -1 if walk.has_queen[square] else 1
     walk.has_queen[square] = change > 0
     work = 0

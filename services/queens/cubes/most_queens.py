@@ -15,14 +15,14 @@ from services.queens.cubes.verification import is_placement
 Method = Literal["lattice", "local_search", "complete_search"]
 
 LONGEST_SEARCHED_SIDE = {3: 5, 4: 3, 5: 3, 6: 2}
-"""By dimensions. A complete search of these takes two seconds at most, and of the next side far longer."""
+"""For each number of dimensions, a complete search of this side takes up to two seconds, and of the next far longer."""
 
 WORK = 1 << 31
-WORK_A_WALK = 1 << 22
-WORK_A_SQUARE = 100
+WORK_PER_WALK = 1 << 22
+WORK_PER_SQUARE = 100
 """A large cube gets fewer walks, and longer ones."""
 FEWEST_STARTS = 8
-SECONDS_A_WORK = 2.8e-9
+SECONDS_PER_WORK = 2.8e-9
 LATTICE_SECONDS = {3: 0.001, 4: 0.002, 5: 0.02, 6: 0.4}
 
 
@@ -34,7 +34,10 @@ class Placement(NamedTuple):
 
 
 def most_queens(cube: Cube, seed: int = 0, checkpoint: Checkpoint = carry_on) -> Placement:
-    """The search is bounded by work and not by time, so a seed gives the same placement on every machine."""
+    """Place as many queens as the searches can, and verify them.
+
+    The searches are bounded by work and not by time, so a seed gives the same placement on every machine.
+    """
     lattices = best_lattices(cube, checkpoint)
     squares = lattices[0].squares(cube)
     method: Method = "lattice"
@@ -44,10 +47,11 @@ def most_queens(cube: Cube, seed: int = 0, checkpoint: Checkpoint = carry_on) ->
         bound = len(squares)
     else:
         bound = upper_bound(cube, checkpoint)
-        walked = _best_walk(cube, lattices, bound, seed, checkpoint) if len(squares) < bound else squares
-        if len(walked) > len(squares):
-            squares = walked
-            method = "local_search"
+        if len(squares) < bound:
+            walked = _best_walk(cube, lattices, bound, seed, checkpoint)
+            if len(walked) > len(squares):
+                squares = walked
+                method = "local_search"
     positions = cube.positions(squares)
     if not is_placement(cube, positions, checkpoint):
         raise RuntimeError(f"{method} gave queens that attack each other")
@@ -55,7 +59,10 @@ def most_queens(cube: Cube, seed: int = 0, checkpoint: Checkpoint = carry_on) ->
 
 
 def upper_bound(cube: Cube, checkpoint: Checkpoint = carry_on) -> int:
-    """A cube is n layers of one dimension fewer. It is also covered by cubes of side 2, which each hold one queen."""
+    """Return a number of queens that no placement passes.
+
+    A cube is n layers of one dimension fewer. It is also covered by cubes of side 2, which hold one queen each.
+    """
     if cube.dimensions == 1:
         return 1
     if _can_be_searched(cube):
@@ -66,12 +73,12 @@ def upper_bound(cube: Cube, checkpoint: Checkpoint = carry_on) -> int:
 
 
 def cube_seconds(cube: Cube) -> float:
-    """It supposes that the walks never meet the bound. Where they do, as for n=4, the job takes far less."""
+    """Estimate the CPU time of `most_queens`. If the walks meet the bound, as for n=4, it takes far less."""
     if _can_be_searched(cube):
         return LATTICE_SECONDS[cube.dimensions] + 5e-4 * 1.035**cube.size
     if fills_every_line(cube):
         return 0.002 + 1e-6 * cube.size
-    return WORK * SECONDS_A_WORK
+    return WORK * SECONDS_PER_WORK
 
 
 def _can_be_searched(cube: Cube) -> bool:
@@ -79,11 +86,14 @@ def _can_be_searched(cube: Cube) -> bool:
 
 
 def _best_walk(cube: Cube, lattices: list[Lattice], goal: int, seed: int, checkpoint: Checkpoint) -> Squares:
-    """Each walk starts from one of the best lattices, mirrored at random, as their edges leave different room."""
+    """Make many walks, and return the best placement that any of them met.
+
+    Each starts from one of the best lattices, mirrored at random, as their edges leave different room.
+    """
     starts = [lattice for lattice in lattices if lattice.queens >= lattices[FEWEST_STARTS].queens]
     geometry = Geometry.of(cube)
     chance, rng = random.Random(seed), seeded_rng(seed)
-    work = max(WORK_A_WALK, WORK_A_SQUARE * cube.size)
+    work = max(WORK_PER_WALK, WORK_PER_SQUARE * cube.size)
     best = lattices[0].squares(cube)
     for _ in range(WORK // work):
         mirrored = [chance.random() < 0.5 for _ in range(cube.dimensions)]

@@ -7,7 +7,10 @@ from services.queens.cubes.cube import Cube, Positions
 
 
 def is_placement(cube: Cube, positions: Positions, checkpoint: Checkpoint = carry_on) -> bool:
-    """Two queens attack when they are the same distance apart on every axis on which they differ."""
+    """Say whether all these queens are inside the cube and no two of them attack.
+
+    Two queens attack when they are the same distance apart on every axis on which they differ.
+    """
     if positions.shape[1] != cube.dimensions or positions.min() < 0 or positions.max() >= cube.n:
         return False
     by_axis = np.ascontiguousarray(positions.T, np.int16)

@@ -1,16 +1,16 @@
-"""A solution for any open board that has one, with no search."""
+"""Builds a solution for any open board that has one, with no search."""
 
 import numpy as np
 
-from services.queens.solving.vacancies import Columns
+from services.queens.solving.partial_board import Columns
 
 SIDES_WITHOUT_SOLUTION = (2, 3)
 
 
 def construct(n: int) -> Columns:
-    """Two staircases of knight's moves, over the odd columns and then the even ones.
+    """Build a solution from two staircases of knight's moves, over the odd columns and then the even ones.
 
-    They meet on a diagonal when n leaves 2 or 3 after division by 6, and moving a few steps parts them.
+    The staircases meet on a diagonal when n leaves 2 or 3 after division by 6. Moving a few queens parts them.
     """
     odd = np.arange(1, n, 2, dtype=np.uint32)
     even = np.arange(0, n, 2, dtype=np.uint32)

@@ -1,4 +1,4 @@
-"""One solution of an open board by a genetic algorithm: selection, crossover and mutation, and nothing else.
+"""Finds one solution of an open board by a genetic algorithm, with only selection, crossover and mutation.
 
 A board is a permutation of the columns, so queens can attack only along diagonals and antidiagonals. Its fitness is
 its number of *collisions*: k - 1 for each line that holds k queens. Fewer is fitter, and a solution has none.
@@ -24,7 +24,7 @@ CROSSOVER_PERCENT = 30
 """Boards that differ much have poor children, so with far more crossover a large population hardly improves."""
 MUTATION_PERCENT = 50
 LONGEST_HISTORY = 20
-GENES_A_TURN = 1 << 20
+GENES_PER_STEP = 1 << 20
 
 
 class Generation(NamedTuple):
@@ -38,15 +38,16 @@ class Scratch(NamedTuple):
 
 
 def genetic(n: int, seed: int, population: int = DEFAULT_POPULATION) -> Search:
+    """Breed generations of boards until one of them is a solution."""
     rng = seeded_rng(seed)
     scratch = Scratch(np.zeros(n, np.uint16), np.zeros(4 * n, np.uint8))
     parents, children = _blank_generation(n, population), _blank_generation(n, population)
-    members_a_turn = max(1, GENES_A_TURN // n)
+    members_per_step = max(1, GENES_PER_STEP // n)
     history: list[tuple[int, int]] = []
     generation = 0
     while True:
-        for start in range(0, population, members_a_turn):
-            stop = min(start + members_a_turn, population)
+        for start in range(0, population, members_per_step):
+            stop = min(start + members_per_step, population)
             _breed(parents, children, start, stop, generation == 0, scratch, rng)
             yield
         best = children.collisions.argmin()
@@ -65,7 +66,7 @@ def _blank_generation(n: int, population: int) -> Generation:
 
 
 def _thinned(history: Sequence[tuple[int, int]]) -> list[tuple[int, int]]:
-    """Evenly spaced entries, with the first and the last."""
+    """Return evenly spaced entries of the history, with its first and its last."""
     kept = np.linspace(0, len(history) - 1, min(len(history), LONGEST_HISTORY))
     return [history[round(index)] for index in kept]
 
@@ -98,7 +99,10 @@ def _copy(parent: Genes, child: Genes) -> None:
 
 @inlined
 def _fittest(parents: Generation) -> int:
-    """A tie goes to the later member, so that the survivor can drift among boards that are equally fit."""
+    """Return the member with the fewest collisions.
+
+    A tie goes to the later member, so that the survivor can drift among boards that are equally fit.
+    """
     fittest = 0
     for member in range(len(parents.collisions)):
         if parents.collisions[member] <= parents.collisions[fittest]:
@@ -108,7 +112,7 @@ def _fittest(parents: Generation) -> int:
 
 @inlined
 def _select(parents: Generation, rng: Rng) -> int:
-    """A tournament: the fittest of a few members, drawn at random."""
+    """Hold a tournament: return the fittest of a few members that are drawn at random."""
     winner = random_below(rng, len(parents.boards))
     for _ in range(TOURNAMENT - 1):
         rival = random_below(rng, len(parents.boards))
@@ -119,7 +123,7 @@ def _select(parents: Generation, rng: Rng) -> int:
 
 @inlined
 def _cross(child: Genes, father: Genes, row_of: Genes, rng: Rng) -> None:
-    """Partially matched crossover: swaps bring a run of the father's rows into a copy of the mother.
+    """Bring a run of the father's rows into a copy of the mother, by swaps. This is partially matched crossover.
 
     mother  0 1 2 3 4 5
     father  . . 5 0 . .
@@ -140,7 +144,7 @@ def _cross(child: Genes, father: Genes, row_of: Genes, rng: Rng) -> None:
 
 @inlined
 def _mutate(board: Genes, rng: Rng) -> None:
-    """By chance, swap two random rows, and so on again. Several swaps at once can escape a local optimum."""
+    """Swap two random rows for as long as a coin says so. Several swaps at once can escape a local optimum."""
     while random_below(rng, 100) < MUTATION_PERCENT:
         row = random_below(rng, len(board))
         other = random_below(rng, len(board))
@@ -149,7 +153,7 @@ def _mutate(board: Genes, rng: Rng) -> None:
 
 @inlined
 def _collisions(board: Genes, held: NDArray[np.uint8]) -> int:
-    """Unsigned indexes spare Numba's test for negative ones."""
+    """Count a board's collisions. The indexes are unsigned, which spares Numba's test for negative ones."""
     n = len(board)
     for line in range(len(held)):
         held[line] = 0

@@ -10,24 +10,24 @@ from services.queens.solving.complete_search import backtracking
 from services.queens.solving.construction import SIDES_WITHOUT_SOLUTION, construct
 from services.queens.solving.genetic import DEFAULT_POPULATION, genetic
 from services.queens.solving.local_search import local_search
+from services.queens.solving.partial_board import Columns, PartialBoard, partial_board_of
 from services.queens.solving.search import Outcome, Search
 from services.queens.solving.sosic_gu.qs1 import qs1
 from services.queens.solving.sosic_gu.qs2_qs3 import qs2, qs3
 from services.queens.solving.sosic_gu.qs4 import qs4
 from services.queens.solving.textbook import textbook
-from services.queens.solving.vacancies import Columns, Vacancies, vacancies_of
 from services.queens.solving.verification import is_solution
 from services.queens.torus.solving import solve_torus
 
 Method = Literal["backtracking", "construction", "local_search", "textbook", "qs1", "qs2", "qs3", "qs4", "genetic"]
 Choice = Literal["auto", Method]
 
-MIXED_TURNS: tuple[Method, ...] = ("local_search", *("backtracking",) * 5)
-"""Local search finishes a loose board in its first turn, and only backtracking can finish an impossible one."""
+MIXED_METHODS: tuple[Method, ...] = ("local_search", *("backtracking",) * 5)
+"""Local search finishes a loose board in its first step, and only backtracking can finish an impossible one."""
 
 
 class Answer(NamedTuple):
-    """The method that ended first, and its `Outcome`."""
+    """The `Outcome` of the search that ended first, with the name of its method."""
 
     method: Method
     columns: Columns | None
@@ -35,17 +35,19 @@ class Answer(NamedTuple):
     history: Sequence[tuple[int, int]] = ()
 
 
-def turns_for(board: Board, choice: Choice, seed: int) -> tuple[Method, ...]:
-    """The methods that take turns on a board. Someone who gives a seed wants a board that depends on it."""
+def methods_for(board: Board, choice: Choice, seed: int) -> tuple[Method, ...]:
+    """Return the methods to use on this board. If there are several, each runs one step, round and round."""
     if choice != "auto":
         return (choice,)
     if board.torus:
         return ("construction",) if board.is_open else ("backtracking",)
     if not board.is_open:
-        return MIXED_TURNS
+        return MIXED_METHODS
     if board.n in SIDES_WITHOUT_SOLUTION:
         return ("backtracking",)
-    return ("local_search",) if seed else ("construction",)
+    if seed:  # someone who gives a seed wants a board that depends on it
+        return ("local_search",)
+    return ("construction",)
 
 
 def find_one(
@@ -55,30 +57,32 @@ def find_one(
     checkpoint: Checkpoint = carry_on,
     population: int = DEFAULT_POPULATION,
 ) -> Answer:
-    """The method must serve the board, and the fixed queens must not clash.
+    """Find one verified solution of a board, or show that it has none.
 
-    Only `backtracking` and `textbook` end on a board with no solution. The others run until `checkpoint` raises.
+    The method must suit the board, and the fixed queens must not attack each other. Only `backtracking` and
+    `textbook` end on a board with no solution. The others run until `checkpoint` raises.
     """
-    turns = turns_for(board, choice, seed)
+    methods = methods_for(board, choice, seed)
     if board.torus:
-        answer = Answer(turns[0], *solve_torus(board, turns[0], seed, checkpoint))
-    elif turns == ("construction",):
+        (method,) = methods
+        answer = Answer(method, *solve_torus(board, method, seed, checkpoint))
+    elif methods == ("construction",):
         answer = Answer("construction", construct(board.n), {"queens_placed": board.n})
     else:
-        vacancies = vacancies_of(board, checkpoint)
-        searches = {method: _search(method, vacancies, seed, population) for method in set(turns)}
-        answer = _take_turns(searches, turns, checkpoint)
+        partial_board = partial_board_of(board, checkpoint)
+        searches = {method: _search(method, partial_board, seed, population) for method in set(methods)}
+        answer = _run_until_one_ends(searches, methods, checkpoint)
     if answer.columns is not None and not is_solution(board, answer.columns, checkpoint):
         raise RuntimeError(f"{answer.method} gave a board that is not a solution")
     return answer
 
 
-def _search(method: Method, vacancies: Vacancies, seed: int, population: int) -> Search:
-    n = len(vacancies.columns)
+def _search(method: Method, partial_board: PartialBoard, seed: int, population: int) -> Search:
+    n = len(partial_board.columns)
     searches: dict[Method, Callable[[], Search]] = {
-        "backtracking": lambda: backtracking(vacancies, seed),
-        "local_search": lambda: local_search(vacancies, seed),
-        "textbook": lambda: textbook(vacancies),
+        "backtracking": lambda: backtracking(partial_board, seed),
+        "local_search": lambda: local_search(partial_board, seed),
+        "textbook": lambda: textbook(partial_board),
         "qs1": lambda: qs1(n, seed),
         "qs2": lambda: qs2(n, seed),
         "qs3": lambda: qs3(n, seed),
@@ -88,11 +92,12 @@ def _search(method: Method, vacancies: Vacancies, seed: int, population: int) ->
     return searches[method]()
 
 
-def _take_turns(searches: dict[Method, Search], turns: tuple[Method, ...], checkpoint: Checkpoint) -> Answer:
-    methods = cycle(turns)
+def _run_until_one_ends(searches: dict[Method, Search], methods: tuple[Method, ...], checkpoint: Checkpoint) -> Answer:
+    """Run one step of each method in order, again and again, and return the answer of the first to end."""
+    order = cycle(methods)
     while True:
         checkpoint()
-        method = next(methods)
+        method = next(order)
         try:
             next(searches[method])
         except StopIteration as end:

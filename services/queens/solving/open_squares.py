@@ -1,4 +1,4 @@
-"""The squares that a search may still use, indexed by the lines through them: dancing links, on bitsets.
+"""Keeps the squares that a search may still use, indexed by the lines through them. It is dancing links on bitsets.
 
 Only free rows and columns count, so both are numbered from 0 to `size` - 1. Lines are numbered rows first, then
 columns, diagonals and antidiagonals. A row's bits stand for columns, and every other line's for rows:
@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from services.kernels.borrowing import borrowing_kernel
 from services.kernels.compiled import inlined
 from services.kernels.vectors.bits import lowest_bit_index
-from services.queens.solving.vacancies import Vacancies, is_closed
+from services.queens.solving.partial_board import PartialBoard, is_closed
 
 COVERED = 1 << 30
 """The count of a line that has its queen, which keeps it from being the line with the fewest squares."""
@@ -33,11 +33,12 @@ class OpenSquares(NamedTuple):
     counts: NDArray[np.int32]  # for rows and columns
 
 
-def no_open_squares(vacancies: Vacancies) -> OpenSquares:
-    size = len(vacancies.rows)
-    n = len(vacancies.columns)
-    board_rows = np.sort(vacancies.rows).astype(np.int64)
-    board_cols = np.sort(vacancies.columns[board_rows]).astype(np.int64)
+def empty_open_squares(board: PartialBoard) -> OpenSquares:
+    """Make the arrays for this board, with no square open yet."""
+    size = len(board.rows)
+    n = len(board.columns)
+    board_rows = np.sort(board.rows).astype(np.int64)
+    board_cols = np.sort(board.columns[board_rows]).astype(np.int64)
     col_numbers = np.zeros(n, np.int64)
     col_numbers[board_cols] = np.arange(size)
     bits = np.zeros(((size + 63) // 64, 2 * size + 4 * n), np.int64)
@@ -46,6 +47,7 @@ def no_open_squares(vacancies: Vacancies) -> OpenSquares:
 
 @borrowing_kernel
 def open_rows(squares: OpenSquares, closed: NDArray[np.uint8], start: int, stop: int) -> None:
+    """Open every square that is not closed in the rows from `start` to `stop`."""
     for row in range(start, stop):
         for col in range(squares.size):
             if not is_closed(closed, squares.board_rows[row], squares.board_cols[col]):
@@ -54,7 +56,10 @@ def open_rows(squares: OpenSquares, closed: NDArray[np.uint8], start: int, stop:
 
 @inlined
 def cover(squares: OpenSquares, line: int) -> int:
-    """Take a line's squares out of the lines that cross it, and say how many. It keeps them itself, for `uncover`."""
+    """Take a line's squares out of the lines that cross it, and return how many there were.
+
+    The line keeps its own bits, so that `uncover` can put the squares back.
+    """
     removed = _flip_line(squares, line, -1)
     if line < 2 * squares.size:
         squares.counts[line] = COVERED
@@ -63,7 +68,7 @@ def cover(squares: OpenSquares, line: int) -> int:
 
 @inlined
 def uncover(squares: OpenSquares, line: int) -> int:
-    """Lines are uncovered in the reverse of the order in which they were covered."""
+    """Undo `cover`, and return how many squares came back. The last line to be covered must be uncovered first."""
     if line < 2 * squares.size:
         squares.counts[line] = 0
     return _flip_line(squares, line, 1)
@@ -71,6 +76,7 @@ def uncover(squares: OpenSquares, line: int) -> int:
 
 @inlined
 def lines_through(squares: OpenSquares, row: int, col: int) -> tuple[int, int, int, int]:
+    """Return the numbers of a square's row, column, diagonal and antidiagonal."""
     board_row = squares.board_rows[np.uint64(row)]
     board_col = squares.board_cols[np.uint64(col)]
     main_diagonal = 2 * squares.size + squares.n
@@ -84,6 +90,7 @@ def lines_through(squares: OpenSquares, row: int, col: int) -> tuple[int, int, i
 
 @inlined
 def square_on(squares: OpenSquares, line: int, bit: int) -> tuple[int, int]:
+    """Return the row and column of the square for which this bit of a line stands."""
     if line < squares.size:
         return line, bit
     if line < 2 * squares.size:
@@ -97,7 +104,7 @@ def square_on(squares: OpenSquares, line: int, bit: int) -> tuple[int, int]:
 
 @inlined
 def next_bit(squares: OpenSquares, line: int, start: int) -> int:
-    """The first square of a line from `start` on, or `size` if there is none."""
+    """Return the bit of a line's first open square from `start` on, or `size` if there is none."""
     while start < squares.size:
         rest = squares.bits[np.uint64(start >> 6), np.uint64(line)] >> (start & 63)
         if rest:
@@ -123,7 +130,7 @@ def _flip_line(squares: OpenSquares, line: int, change: int) -> int:
 
 @inlined
 def _flip(squares: OpenSquares, row: int, col: int, change: int) -> None:
-    """Unsigned indexes spare Numba's test for negative ones."""
+    """Open or close one square on all four of its lines. Unsigned indexes spare Numba's test for negative ones."""
     _, column, diagonal, antidiagonal = lines_through(squares, row, col)
     row_word = np.uint64(row >> 6)
     row_bit = 1 << (row & 63)

@@ -1,4 +1,4 @@
-"""The first solution in order, by Wirth's backtracking.
+"""Finds the first solution in order, by Wirth's backtracking.
 
 Each row tries its squares from the left, and takes the first one whose column, diagonal and antidiagonal are free.
 A row that runs out of squares sends the search back to move the queen of the row above. For n=4:
@@ -18,11 +18,11 @@ from numpy.typing import NDArray
 
 from services.kernels.borrowing import borrowing_kernel
 from services.kernels.compiled import inlined
+from services.queens.solving.partial_board import Columns, PartialBoard, is_closed
 from services.queens.solving.search import Outcome, Search
-from services.queens.solving.vacancies import Columns, Vacancies, is_closed
 
 EXHAUSTED = -1
-SQUARES_A_TURN = 1 << 22
+SQUARES_PER_STEP = 1 << 22
 
 
 class FreeLines(NamedTuple):
@@ -31,15 +31,15 @@ class FreeLines(NamedTuple):
     antidiagonals: NDArray[np.bool_]  # by row + col
 
 
-def textbook(vacancies: Vacancies) -> Search:
-    """Rows that hold a fixed queen are passed over."""
-    rows, columns = vacancies.rows, vacancies.columns.copy()
+def textbook(board: PartialBoard) -> Search:
+    """Search the rows from the top, passing over those that hold a fixed queen."""
+    rows, columns = board.rows, board.columns.copy()
     n = len(columns)
     free = FreeLines(np.zeros(n, bool), np.ones(2 * n - 1, bool), np.ones(2 * n - 1, bool))
     free.columns[columns[rows]] = True
     depth = col = squares_tried = 0
     while EXHAUSTED < depth < len(rows):
-        depth, col, tried = _advance(free, vacancies.closed, rows, columns, depth, col)
+        depth, col, tried = _advance(free, board.closed, rows, columns, depth, col)
         squares_tried += tried
         yield
     return Outcome(None if depth == EXHAUSTED else columns, {"squares_tried": squares_tried})
@@ -52,7 +52,7 @@ def _advance(
     """Go on from column `col` of `rows[depth]`. Return where to go on next time, and how many squares were tried."""
     n = len(columns)
     tried = 0
-    while EXHAUSTED < depth < len(rows) and tried < SQUARES_A_TURN:
+    while EXHAUSTED < depth < len(rows) and tried < SQUARES_PER_STEP:
         row = rows[depth]
         while col < n:
             tried += 1
@@ -75,7 +75,7 @@ def _advance(
 
 @inlined
 def _is_free(free: FreeLines, row: int, col: int) -> bool:
-    """One test of all three lines is far easier for the CPU to predict than three tests."""
+    """Say whether a square's three lines are free. One test is far easier for the CPU to predict than three."""
     column, diagonal, antidiagonal = _lines_through(free, row, col)
     return free.columns[column] & free.diagonals[diagonal] & free.antidiagonals[antidiagonal]  # type: ignore[no-any-return]
 
@@ -90,6 +90,6 @@ def _set_free(free: FreeLines, row: int, col: int, is_free: bool) -> None:
 
 @inlined
 def _lines_through(free: FreeLines, row: int, col: int) -> tuple[np.uint64, np.uint64, np.uint64]:
-    """Unsigned indexes spare Numba's test for negative ones."""
+    """Return a square's column, diagonal and antidiagonal, unsigned to spare Numba's test for a negative index."""
     n = len(free.columns)
     return np.uint64(col), np.uint64(n - 1 + row - col), np.uint64(row + col)

@@ -28,23 +28,25 @@ Numbers = NDArray[np.int64]
 
 TOTALS = ("count", "torus_classes", "met", "due")
 COUNT, CLASSES, MET, DUE = range(len(TOTALS))
-"""Solutions and classes; the members of those classes that the search met, and those that it should meet."""
+"""The totals count solutions, classes, the members of those classes that the search met, and those it should meet."""
 
 
 def shape_root(n: int, shape: int) -> tuple[Rules, Position]:
-    """The example of a shape, and the rules that steer its search away from lesser shapes."""
+    """Return the rules that steer a shape's search away from lesser shapes, and the example from which it starts."""
     shapes = shapes_of(n)
-    sifted_queens = n // 3 if shape else 0  # deeper down, sifting a position costs more than searching it
-    rules = rules_of(n)._replace(shapes=shapes.table, least_shape=shape, sifted_queens=sifted_queens)
+    pruned_queens = n // 3 if shape else 0  # deeper down, pruning a position costs more than searching it
+    rules = rules_of(n)._replace(shapes=shapes.table, least_shape=shape, pruned_queens=pruned_queens)
     example = [(0, 0), *(divmod(step, n) for step in shapes.images[shape, 0].tolist())]
     return rules, with_queens(rules, empty_position(n), example)
 
 
 def count_classes(n: int, shape: int, piece: int, pieces: int, checkpoint: Checkpoint) -> Counter[str]:
-    """The TOTALS of one piece of a shape's search."""
+    """Run one piece of a shape's search, and return its TOTALS."""
     rules, root = shape_root(n, shape)
     search, shapes = Search(rules), shapes_of(n)
-    starts, image, totals = np.empty(n * n, np.int64), np.empty(n, np.int64), np.zeros(len(TOTALS), np.int64)
+    starts = np.empty(n * n, np.int64)
+    image = np.empty(n, np.int64)
+    totals = np.zeros(len(TOTALS), np.int64)
     for position in piece_of(rules, [root], piece, pieces):
         for solutions in search.solutions(position, checkpoint):
             _add_classes(solutions, shapes.images[: shape + 1], shapes.inverses, starts, image, totals)
@@ -55,10 +57,13 @@ def count_classes(n: int, shape: int, piece: int, pieces: int, checkpoint: Check
 def _add_classes(
     solutions: Solutions, images: Numbers, inverses: Numbers, starts: Numbers, image: Numbers, totals: Numbers
 ) -> None:
-    """`images` end with those of the shape that is searched. `starts` and `image` are scratch space."""
+    """Add to `totals` the classes for which these solutions stand.
+
+    The last of `images` are those of the shape that is searched. `starts` and `image` are scratch space.
+    """
     n, shape = len(image), len(images) - 1
-    for at in range(len(solutions)):
-        columns = solutions[at]
+    for index in range(len(solutions)):
+        columns = solutions[index]
         _find_starts(columns, starts)
         if _holds_lesser_shape(images, shape, starts):
             continue
@@ -80,7 +85,7 @@ def _add_classes(
 
 @inlined
 def _find_starts(columns: Solutions, starts: Numbers) -> None:
-    """For each step, a bit for each row from whose queen that step leads to another queen."""
+    """Set in `starts`, for each step, a bit for each row from whose queen that step leads to another queen."""
     n = len(columns)
     for step in range(len(starts)):
         starts[step] = 0
@@ -92,7 +97,7 @@ def _find_starts(columns: Solutions, starts: Numbers) -> None:
 
 @inlined
 def _origins(steps: Numbers, starts: Numbers) -> int:
-    """A bit for each row from whose queen both steps of a triple lead to queens."""
+    """Return a bit for each row from whose queen both steps of a triple lead to queens."""
     rows: int = starts[steps[0]] & starts[steps[1]]
     return rows
 
@@ -108,11 +113,17 @@ def _holds_lesser_shape(images: Numbers, shape: int, starts: Numbers) -> bool:
 
 @inlined
 def _compare_image(columns: Solutions, origin: int, matrix: Numbers, image: Numbers) -> int:
-    """Shift the queen of row `origin` to (0, 0) and apply the matrix. Negative if that gives a lesser solution."""
+    """Shift the queen of row `origin` to (0, 0), apply the matrix, and compare the image with the solution.
+
+    The result is negative if the image comes first in lexicographic order, and zero if the two are equal.
+    """
     n = len(columns)
     for row in range(n):
-        down, right = row - origin, np.int64(columns[row]) - np.int64(columns[origin])
-        image[(down * matrix[0, 0] + right * matrix[1, 0]) % n] = (down * matrix[0, 1] + right * matrix[1, 1]) % n
+        down = row - origin
+        right = np.int64(columns[row]) - np.int64(columns[origin])
+        image_row = (down * matrix[0, 0] + right * matrix[1, 0]) % n
+        image_col = (down * matrix[0, 1] + right * matrix[1, 1]) % n
+        image[image_row] = image_col
     row = 0
     while row < n - 1 and image[row] == columns[row]:
         row += 1

@@ -22,7 +22,7 @@ def has_solution(n: int) -> bool:
 
 
 def reason_for_none(n: int) -> str:
-    """For a torus that has no solution."""
+    """Explain to a user why this torus, whose side 2 or 3 divides, has no solution."""
     if n % 2 == 0:
         proof = "the numbers of the queens' diagonals would have to add up to both 0 and n/2, mod n"
     else:
@@ -32,7 +32,7 @@ def reason_for_none(n: int) -> str:
 
 
 def linear_solution(n: int, seed: int = 0) -> NDArray[np.uint32]:
-    """The columns c = slope · r + offset, for a torus that has a solution. Seed 0 gives c = 2r."""
+    """Return the columns c = slope · r + offset, for a torus that has a solution. Seed 0 gives c = 2r."""
     slope, offset = _random_line(n, seed) if seed else (2, 0)
     columns = np.arange(n, dtype=np.int64)
     columns *= slope
@@ -42,7 +42,10 @@ def linear_solution(n: int, seed: int = 0) -> NDArray[np.uint32]:
 
 
 def _random_line(n: int, seed: int) -> tuple[int, int]:
-    """From row to row the column moves by slope, and the diagonals by slope ± 1, so all three must be prime to n."""
+    """Draw a slope and an offset that give a solution.
+
+    From row to row the column moves by the slope, and the diagonals by slope ± 1. All three must be prime to n.
+    """
     draw = random.Random(seed).random  # the one method whose numbers Python keeps from release to release
     while True:
         slope = int(draw() * n)

@@ -57,7 +57,7 @@ def empty_position(n: int) -> Position:
 
 @cache
 def lone_queens(n: int) -> Positions:
-    """For each square in reading order, the position with a queen there and nowhere else."""
+    """Return, for each square in reading order, the position with a queen there and nowhere else."""
     rows, cols = np.divmod(np.arange(n * n), n)
     lines = np.stack([ROWS + rows, COLUMNS + cols, DIAGONALS + (rows - cols) % n, ANTIDIAGONALS + (rows + cols) % n])
     positions = aligned(n * n * LINES, np.uint32)
@@ -72,7 +72,7 @@ def lone_queens(n: int) -> Positions:
 
 @cache
 def squares_on_lines(n: int) -> NDArray[np.uint16]:
-    """At `[line, bit]`, the square that this bit stands for, as `row * n + col`."""
+    """Return a table that gives, at `[line, bit]`, the square for which that bit stands, as `row * n + col`."""
     line, bit = np.indices((32, 32))
     rows = np.concatenate([line, bit, bit, bit])
     cols = np.concatenate([bit, line, (bit - line) % n, (line - bit) % n])
@@ -95,28 +95,29 @@ def remove_square(positions: Positions, at: int, n: int, row: int, col: int) -> 
 
 @inlined
 def wrapped(number: int, n: int) -> int:
-    """`number` mod n, without a division. It must be at least −n and below n."""
+    """Return `number` mod n, without a division. It must be at least −n and below n."""
     return number + n if number < 0 else number
 
 
 @inlined
 def queen_column(positions: Positions, at: int, row: int) -> int:
-    """The row must be closed."""
+    """Return the column of a closed row's queen."""
     column: int = lowest_bit_index(positions[at + ROWS + row])
     return column
 
 
 @inlined
 def narrowest_line(positions: Positions, at: int) -> int:
-    """The first of the open lines with the fewest free squares.
+    """Return the first of the open lines with the fewest free squares.
 
-    It is the line with the least key, where a key holds from the top down: a bit for closed, the squares, the line.
+    That is the line with the least score. From its top bit down, a score holds whether the line is closed, its
+    number of free squares, and the line itself.
     """
     least = splat(0xFFFFFFFF)
     for line in range(0, LINES, LANES):
         words = load(positions, at + line)
         closed = without(splat(OPEN), words)
-        keys = closed | (popcounts(words) << splat(LINE_BITS)) | (splat(line) + lane_numbers())
-        least = minimum(least, keys)
+        scores = closed | (popcounts(words) << splat(LINE_BITS)) | (splat(line) + lane_numbers())
+        least = minimum(least, scores)
     narrowest: int = least_lane(least) & (LINES - 1)
     return narrowest

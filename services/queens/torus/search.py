@@ -20,7 +20,7 @@ from services.kernels.compiled import inlined
 from services.kernels.vectors.bits import lowest_bit_index
 from services.kernels.vectors.lanes import aligned
 from services.queens.torus.positions import LINES, ROWS, SQUARES, Position, Positions, narrowest_line, queen_column
-from services.queens.torus.tree import Rules, best_line, open_rows, place, sift
+from services.queens.torus.tree import Rules, best_line, open_rows, place, remove_lesser_shapes
 from services.queens.torus.verification import Solutions, verified
 
 Numbers = NDArray[np.int64]
@@ -33,7 +33,7 @@ SOLUTIONS_PER_CALL = 2**14
 
 
 class Search:
-    """Holds the buffers of one search at a time. A position's depth is its number of queens."""
+    """The buffers of one search at a time. A position's depth is its number of queens."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
@@ -45,19 +45,22 @@ class Search:
         self.nodes = 0
 
     def solutions(self, root: Position, checkpoint: Checkpoint) -> Iterator[Solutions]:
-        """In no useful order, but always the same one. Some of the arrays may be empty."""
-        self.plant(root)
+        """Yield arrays of the solutions under `root`, of which some may be empty. The order is arbitrary but fixed."""
+        self.start_from(root)
         while not self.is_done:
             checkpoint()
             yield self.advance(NODES_PER_CALL)
 
-    def plant(self, root: Position) -> None:
+    def start_from(self, root: Position) -> None:
+        """Drop any earlier search, and get ready to search under `root`."""
         missing = len(open_rows(root))
         if missing:
             line = best_line(root)
         else:  # a full board is found by placing its top queen once more
-            line, missing = ROWS, 1
-        self.depth, self.nodes = self.rules.n - missing, 0
+            line = ROWS
+            missing = 1
+        self.depth = self.rules.n - missing
+        self.nodes = 0
         at = self.depth * WIDTH * LINES
         untried = root[line] & SQUARES
         self.positions[at : at + LINES] = root
@@ -70,6 +73,7 @@ class Search:
         return self.depth < 0
 
     def advance(self, most_nodes: int) -> Solutions:
+        """Search about `most_nodes` more positions, and return the solutions among them, verified."""
         self.depth, nodes, found = _advance(
             self.rules, self.positions, self.queues, self.ends, self.depth, most_nodes, self.found
         )
@@ -81,7 +85,10 @@ class Search:
 def _advance(
     rules: Rules, positions: Positions, queues: Numbers, ends: Numbers, depth: int, most_nodes: int, found: Solutions
 ) -> tuple[int, int, int]:
-    """Returns the depth to resume at, or -1 at the end; the positions made; and the solutions put in `found`."""
+    """Search on from `depth`, until `most_nodes` positions are made or `found` is nearly full.
+
+    Return the depth to resume at, which is -1 at the end, and the numbers of positions and of solutions.
+    """
     nodes = solutions = 0
     while depth >= 0 and nodes < most_nodes and solutions + WIDTH <= len(found):
         if ends[depth, HEAD] == ends[depth, TAIL]:
@@ -115,8 +122,8 @@ def _make_children(rules: Rules, positions: Positions, queues: Numbers, ends: Nu
         child = ((depth + 1) * WIDTH + children) * LINES
         children += 1
         place(rules, positions, parent, child, square)
-        if depth < rules.sifted_queens:
-            sift(rules, positions, child, square)
+        if depth < rules.pruned_queens:
+            remove_lesser_shapes(rules, positions, child, square)
 
         narrowest = narrowest_line(positions, child)
         tail_below = _enqueue(queue_below, tail_below, child, narrowest, positions[child + narrowest] & SQUARES)
@@ -127,7 +134,10 @@ def _make_children(rules: Rules, positions: Positions, queues: Numbers, ends: Nu
 
 @inlined
 def _enqueue(queue: Numbers, tail: int, position: int, line: int, untried: int) -> int:
-    """Returns the new tail. An entry with nothing to try is written too, to spare a branch, but is not counted."""
+    """Add an entry to a queue, and return the new tail.
+
+    An entry with nothing to try is written too, to spare a branch, but the tail does not pass it.
+    """
     entry = queue[tail & (WIDTH - 1)]
     entry[POSITION], entry[LINE], entry[UNTRIED] = position, line, untried
     return tail + (untried != 0)

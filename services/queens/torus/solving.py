@@ -12,11 +12,11 @@ from services.queens.torus.search import Search
 from services.queens.torus.tree import roots_of, rules_of
 
 SETUP_SECONDS = 0.001
-NODES_BETWEEN_LOOKS = 20_000
+NODES_BETWEEN_CHECKPOINTS = 20_000
 
 
 def solve_torus(board: Board, method: str, seed: int, checkpoint: Checkpoint) -> Outcome:
-    """`method` is "backtracking", or for an open board "construction"."""
+    """Find one solution of a torus. `method` is "backtracking", or for an open board "construction"."""
     if not has_solution(board.n):
         return Outcome(None, work={})
     if method == "construction":
@@ -25,13 +25,13 @@ def solve_torus(board: Board, method: str, seed: int, checkpoint: Checkpoint) ->
 
 
 def search_seconds(board: Board) -> float:
-    """A search ends at its first solution. Where the estimate meets none, this is the time for the whole tree."""
-    effort = estimate_torus(board)
-    return SETUP_SECONDS + effort.seconds / (effort.solutions or 1)
+    """Estimate the time to the first solution, or the time for the whole tree if the estimate meets none."""
+    size = estimate_torus(board)
+    return SETUP_SECONDS + size.seconds / (size.solutions or 1)
 
 
 def _search(board: Board, seed: int, checkpoint: Checkpoint) -> Outcome:
-    """A shift of a torus is the same torus, so the seed shifts the board, and with it the order of the search."""
+    """Search for one solution. The seed shifts the board, which changes only the order of the search."""
     n = board.n
     down, right = divmod(seed % (n * n), n)
 
@@ -40,10 +40,10 @@ def _search(board: Board, seed: int, checkpoint: Checkpoint) -> Outcome:
 
     search = Search(rules_of(n))
     for root in roots_of(Board(n, shifted(board.fixed), shifted(board.blocked), torus=True)):
-        search.plant(root)
+        search.start_from(root)
         while not search.is_done:
             checkpoint()
-            for solution in search.advance(NODES_BETWEEN_LOOKS):
+            for solution in search.advance(NODES_BETWEEN_CHECKPOINTS):
                 columns = (np.roll(solution, -down).astype(np.int64) - right) % n
                 return Outcome(columns.astype(np.uint32), {"nodes": search.nodes})
     return Outcome(None, {"nodes": search.nodes})

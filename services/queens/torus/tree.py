@@ -1,6 +1,8 @@
 """The search tree of a torus: what placing a queen does, and how to cut the tree into pieces."""
 
+import math
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +43,7 @@ class Rules(NamedTuple):
     squares_on_lines: NDArray[np.uint16]
     shapes: NDArray[np.int16] = NO_SHAPES
     least_shape: int = 0
-    sifted_queens: int = 0
+    pruned_queens: int = 0
     """Each of the first so many queens removes the squares that would make a shape below `least_shape` with it."""
 
 
@@ -50,7 +52,7 @@ def rules_of(n: int) -> Rules:
 
 
 def roots_of(board: Board) -> list[Position]:
-    """The board as a position; or none, if Pólya's theorem or its fixed queens rule out every solution."""
+    """Return the board's position in a list, or no position if Pólya's theorem or clashing queens rule it out."""
     if not has_solution(board.n) or board.clash():
         return []
     position = empty_position(board.n)
@@ -72,18 +74,19 @@ def open_rows(position: Position) -> list[int]:
 
 @borrowing_kernel
 def best_line(position: Position) -> int:
-    """Branching on it keeps the tree small."""
+    """Return the open line with the fewest free squares. Filling it next keeps the tree small."""
     return narrowest_line(position, 0)
 
 
 def children(rules: Rules, position: Position, line: int) -> list[Position]:
-    """One for each free square of an open line."""
+    """Return the positions that have one more queen, on each free square of an open line."""
     return [with_queen(rules, position, square) for square in free_squares(rules, position, line)]
 
 
 def free_squares(rules: Rules, position: Position, line: int) -> list[int]:
     free = int(position[line])
-    return [square for bit, square in enumerate(rules.squares_on_lines[line, : rules.n].tolist()) if (free >> bit) & 1]
+    squares = rules.squares_on_lines[line, : rules.n].tolist()
+    return [square for bit, square in enumerate(squares) if (free >> bit) & 1]
 
 
 def piece_of(
@@ -95,8 +98,10 @@ def piece_of(
     """
     while 0 < len(roots) < pieces:
         owner = piece * len(roots) // pieces
-        first, stop = (-(-tree * pieces // len(roots)) for tree in (owner, owner + 1))
-        root, piece, pieces = roots[owner], piece - first, stop - first
+        first = math.ceil(Fraction(owner * pieces, len(roots)))
+        stop = math.ceil(Fraction((owner + 1) * pieces, len(roots)))
+        root = roots[owner]
+        piece, pieces = piece - first, stop - first  # now counted within that one tree
         if not open_rows(root):
             return [root] if piece == 0 else []
         roots = children(rules, root, line_of(root))
@@ -105,8 +110,8 @@ def piece_of(
 
 def with_queen(rules: Rules, position: Position, square: int) -> Position:
     child = position & rules.lone_queens[square * LINES : (square + 1) * LINES]
-    if rules.sifted_queens and rules.n - len(open_rows(child)) <= rules.sifted_queens:
-        sift(rules, child, 0, square)
+    if rules.pruned_queens and rules.n - len(open_rows(child)) <= rules.pruned_queens:
+        remove_lesser_shapes(rules, child, 0, square)
     return child
 
 
@@ -119,7 +124,7 @@ def place(rules: Rules, positions: Positions, parent: int, child: int, square: i
 
 
 @borrowing_kernel
-def sift(rules: Rules, positions: Positions, at: int, queen: int) -> None:
+def remove_lesser_shapes(rules: Rules, positions: Positions, at: int, queen: int) -> None:
     """Remove each free square that would make a shape below `least_shape` with this queen and another."""
     n = rules.n
     queen_row, queen_col = queen // n, queen % n

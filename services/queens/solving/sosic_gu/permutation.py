@@ -16,13 +16,13 @@ from numpy.typing import NDArray
 
 from services.kernels.compiled import inlined
 from services.kernels.random_numbers import Rng, seeded_rng
-from services.queens.solving.vacancies import Columns
+from services.queens.solving.partial_board import Columns
 
-STEPS_A_TURN = 1 << 17
+WORK_PER_STEP = 1 << 17
 
 
 class Permutation(NamedTuple):
-    """The two totals are arrays of one element, so that kernels can change them."""
+    """A board with a count of the queens on each line. The totals are arrays, so that kernels can change them."""
 
     columns: Columns
     diagonals: NDArray[np.uint8]  # queens on each, by row - col + n - 1. A random start puts about ten on the fullest
@@ -42,14 +42,14 @@ def empty_permutation(n: int, seed: int) -> Permutation:
 
 @inlined
 def queens_on_lines(queens: Permutation, row: int, col: int) -> int:
-    """The queens on a square's diagonal plus those on its antidiagonal."""
+    """Count the queens on a square's diagonal plus those on its antidiagonal."""
     diagonal, antidiagonal = _lines_through(queens, row, col)
     return queens.diagonals[diagonal] + queens.antidiagonals[antidiagonal]  # type: ignore[no-any-return]
 
 
 @inlined
 def is_attacked(queens: Permutation, row: int) -> bool:
-    """The row's own queen counts once on each of her two lines."""
+    """Say whether another queen attacks this row's. She herself counts once on each of her two lines."""
     return queens_on_lines(queens, row, queens.columns[row]) > 2
 
 
@@ -96,6 +96,6 @@ def _swap(queens: Permutation, row: int, partner: int) -> None:
 
 @inlined
 def _lines_through(queens: Permutation, row: int, col: int) -> tuple[np.uint64, np.uint64]:
-    """Unsigned indexes spare Numba's test for negative ones."""
+    """Return a square's diagonal and antidiagonal, unsigned to spare Numba's test for a negative index."""
     n = len(queens.columns)
     return np.uint64(n - 1 + row - col), np.uint64(row + col)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from services.kernels.borrowing import borrowing_kernel
 from services.queens.solving.search import Search
-from services.queens.solving.sosic_gu.permutation import STEPS_A_TURN, Permutation, is_attacked, try_swap
+from services.queens.solving.sosic_gu.permutation import WORK_PER_STEP, Permutation, is_attacked, try_swap
 from services.queens.solving.sosic_gu.restarts import until_solved
 from services.queens.solving.sosic_gu.starts import random_start
 
@@ -18,10 +18,10 @@ def qs1(n: int, seed: int) -> Search:
 
 def _descend(queens: Permutation) -> Iterator[None]:
     n = len(queens.columns)
-    rows_a_turn = 1 + STEPS_A_TURN // n
+    rows_per_step = 1 + WORK_PER_STEP // n
     while (before := queens.collisions[0]) > 0:
-        for start in range(0, n, rows_a_turn):
-            _sweep(queens, start, min(start + rows_a_turn, n))
+        for start in range(0, n, rows_per_step):
+            _sweep(queens, start, min(start + rows_per_step, n))
             yield
         if queens.collisions[0] == before:
             return

@@ -6,11 +6,11 @@ from services.queens.solving.search import Outcome, Search
 from services.queens.solving.sosic_gu.permutation import Permutation, empty_permutation
 
 Phase = Callable[[Permutation], Iterator[None]]
-"""Changes the board, and pauses after each turn of work."""
+"""A phase changes the board, and yields after each step of work."""
 
 
 def until_solved(n: int, seed: int, start: Phase, repair: Phase) -> Search:
-    """A repair ends when there is no collision, or when it is stuck."""
+    """Start and repair, again and again, until a repair ends with no collision rather than stuck."""
     queens = empty_permutation(n, seed)
     while True:
         yield from start(queens)

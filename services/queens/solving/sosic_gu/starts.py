@@ -9,14 +9,17 @@ from collections.abc import Iterator
 
 from services.kernels.borrowing import borrowing_kernel
 from services.kernels.random_numbers import random_below
-from services.queens.solving.sosic_gu.permutation import STEPS_A_TURN, Permutation, place, queens_on_lines
+from services.queens.solving.sosic_gu.permutation import WORK_PER_STEP, Permutation, place, queens_on_lines
 
-DRAWS_A_COLUMN = 20
+DRAWS_PER_COLUMN = 20
 """After so many draws for each column that is left, a row almost surely has no safe square."""
 
 
 def rows_left_to_chance(n: int) -> int:
-    """Sosič and Gu's c. With fewer, the last rows would often find no safe square."""
+    """Return how many of the last rows are filled at random, which is Sosič and Gu's c.
+
+    With fewer, the rows before them would often find no safe square.
+    """
     for below, rows in ((11, 8), (1000, 30), (10_000, 50), (100_000, 80)):
         if n < below:
             return min(rows, n)
@@ -33,24 +36,28 @@ def nearly_safe_start(queens: Permutation) -> Iterator[None]:
 
 
 def _start(queens: Permutation, safe_rows: int) -> Iterator[None]:
+    """Fill every row, the first `safe_rows` of them safely. Begin again if one of those has no safe square."""
     n = len(queens.columns)
     row = 0
     while row < n:
         if row == 0:
             for counts in (queens.diagonals, queens.antidiagonals, queens.collisions):
                 counts.fill(0)
-        stop = min(row + STEPS_A_TURN, n)
+        stop = min(row + WORK_PER_STEP, n)
         row = stop if _fill_rows(queens, row, stop, safe_rows) else 0
         yield
 
 
 @borrowing_kernel
 def _fill_rows(queens: Permutation, start: int, stop: int, safe_rows: int) -> bool:
-    """`columns[row:]` are the columns that are left. Returns False if a row that must be safe cannot be."""
+    """Fill the rows from `start` to `stop`, and return False if a row that must be safe cannot be.
+
+    `columns[row:]` are the columns that are left.
+    """
     columns = queens.columns
     for row in range(start, stop):
         left = len(columns) - row
-        for _ in range(DRAWS_A_COLUMN * left):
+        for _ in range(DRAWS_PER_COLUMN * left):
             drawn = row + random_below(queens.rng, left)
             if row >= safe_rows or queens_on_lines(queens, row, columns[drawn]) == 0:
                 break

@@ -22,7 +22,7 @@ NO_QUEENS = np.empty(0, np.int64)
 @pytest.fixture
 def few_walks(monkeypatch):
     """The first few of the walks that a job makes."""
-    monkeypatch.setattr(module, "WORK", 8 * module.WORK_A_WALK)
+    monkeypatch.setattr(module, "WORK", 8 * module.WORK_PER_WALK)
 
 
 def naive_most(squares):

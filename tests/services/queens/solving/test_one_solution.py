@@ -89,7 +89,7 @@ def test_a_search_of_more_rows_than_a_word_has_bits_can_be_exhausted():
 
 def test_a_search_that_keeps_starting_again_still_ends(monkeypatch):
     monkeypatch.setattr(complete_search, "HOPELESS_SHARE", 2)
-    monkeypatch.setattr("services.queens.solving.vacancies.LONGEST_TURN", 20)
+    monkeypatch.setattr("services.queens.solving.partial_board.MOST_WORK_PER_STEP", 20)
     for seed in range(20):
         board = random_board(10, 0, 0.55, seed)
         assert (find_one(board, "backtracking").columns is not None) == naively_solvable(board)

@@ -1,4 +1,4 @@
-"""What a board leaves to a search for one solution."""
+"""Prepares a board for a search: which rows still need a queen, and which squares cannot take one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,15 +13,17 @@ from services.queens.board import Board
 
 Columns = NDArray[np.uint32]
 
-LONGEST_TURN = 1 << 20
-SQUARES_A_STEP = 1 << 15
+MOST_WORK_PER_STEP = 1 << 20
+SQUARES_BETWEEN_CHECKPOINTS = 1 << 15
 
 
 @dataclass(frozen=True)
-class Vacancies:
-    """`columns` is a permutation with the fixed queens in place, and `rows` are those that still lack a queen.
+class PartialBoard:
+    """A board with its fixed queens in place, in the form that the searches read.
 
-    `closed[row]` has a bit for each square that is blocked or on a fixed queen's diagonal. An open board's is empty.
+    `columns` is a permutation that holds the fixed queens, and `rows` lists the rows that still lack a queen.
+    `closed[row]` has a bit for each square that is blocked or on a fixed queen's diagonal. On an open board,
+    `closed` is empty.
     """
 
     columns: Columns
@@ -29,25 +31,26 @@ class Vacancies:
     closed: NDArray[np.uint8]
 
     @property
-    def turn(self) -> int:
-        """How many squares a search looks at between pauses. Work, unlike time, is the same on every machine."""
-        return min(LONGEST_TURN, 1000 + 100 * len(self.rows) ** 2)
+    def work_per_step(self) -> int:
+        """Return how many squares a search looks at in one step. Work, unlike time, is the same on every machine."""
+        return min(MOST_WORK_PER_STEP, 1000 + 100 * len(self.rows) ** 2)
 
 
-def vacancies_of(board: Board, checkpoint: Checkpoint) -> Vacancies:
-    """The board's fixed queens must not clash."""
+def partial_board_of(board: Board, checkpoint: Checkpoint) -> PartialBoard:
+    """Prepare a board for a search. Its fixed queens must not attack each other."""
     columns = np.arange(board.n, dtype=np.uint32)
     rows = np.arange(board.n, dtype=np.uint32)
     if board.is_open:
-        return Vacancies(columns, rows, np.zeros((0, 0), np.uint8))
+        return PartialBoard(columns, rows, np.zeros((0, 0), np.uint8))
     fixed_rows, fixed_cols = _rows_and_cols(board.fixed)
     rows = np.delete(rows, fixed_rows)
     columns[rows] = np.delete(columns, fixed_cols)
     columns[fixed_rows] = fixed_cols
-    return Vacancies(columns, rows, _closed_squares(board, rows, checkpoint))
+    return PartialBoard(columns, rows, _closed_squares(board, rows, checkpoint))
 
 
 def _closed_squares(board: Board, rows: NDArray[np.uint32], checkpoint: Checkpoint) -> NDArray[np.uint8]:
+    """Return, for each of these rows, a bit for each square that is blocked or on a fixed queen's diagonal."""
     n = board.n
     fixed_rows, fixed_cols = _rows_and_cols(board.fixed)
     diagonals, antidiagonals = np.zeros((2, 2 * n), bool)
@@ -58,9 +61,9 @@ def _closed_squares(board: Board, rows: NDArray[np.uint32], checkpoint: Checkpoi
         checkpoint()
         attacked = diagonals[n - row : 2 * n - row] | antidiagonals[row : row + n]
         closed[row] = np.packbits(attacked, bitorder="little")
-    for start in range(0, len(board.blocked), SQUARES_A_STEP):
+    for start in range(0, len(board.blocked), SQUARES_BETWEEN_CHECKPOINTS):
         checkpoint()
-        blocked_rows, blocked_cols = _rows_and_cols(board.blocked[start : start + SQUARES_A_STEP])
+        blocked_rows, blocked_cols = _rows_and_cols(board.blocked[start : start + SQUARES_BETWEEN_CHECKPOINTS])
         bits = (1 << (blocked_cols & 7)).astype(np.uint8)
         np.bitwise_or.at(closed, (blocked_rows, blocked_cols >> 3), bits)
     return closed
