@@ -53,10 +53,21 @@ def _keyless_owner() -> str:
     state = app_state()
     if always_needs_key(state.context.settings, state.context.database, state.on_loopback):
         raise Unauthorized(f"This service needs a key. {HOW_TO_GET_A_KEY}")
-    if any(header in request.headers for header in PROXY_HEADERS):
+    if _came_through_proxy():
         raise Unauthorized(f"A request that comes through a proxy needs a key. {HOW_TO_GET_A_KEY}")
     _refuse_other_sites()
     return KEYLESS_OWNER
+
+
+def _came_through_proxy() -> bool:
+    """Say whether the request bears a proxy's mark.
+
+    Unless it is told to, nginx adds no header. But it then asks in HTTP/1.0 for the connection to be closed, which a
+    client of that version has no need to say.
+    """
+    is_http_1_0 = request.environ.get("SERVER_PROTOCOL") == "HTTP/1.0"
+    is_plain_nginx = is_http_1_0 and request.headers.get("Connection") == "close"
+    return is_plain_nginx or any(header in request.headers for header in PROXY_HEADERS)
 
 
 def _refuse_other_sites() -> None:

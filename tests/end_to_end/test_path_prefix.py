@@ -11,6 +11,13 @@ from tests.support.nginx import Nginx
 from tests.support.processes import bezzel_command, bezzel_environment, embedded_service
 
 LIGHT = {"concurrency": 1, "api_processes": 1, "warm_up": False}
+SHORTEST_SERVER = """
+server {
+    listen 443 ssl;
+    proxy_http_version 1.0;  # the default, in all but the newest versions
+    location /bezzel/ { proxy_pass http://127.0.0.1:8000/; }
+}
+"""
 SIX_QUEENS = [[1, 3, 5, 0, 2, 4], [2, 5, 1, 4, 0, 3], [3, 0, 4, 1, 5, 2], [4, 2, 0, 5, 3, 1]]
 
 
@@ -60,8 +67,9 @@ def http(url, key):
         yield client
 
 
-def test_a_service_with_no_keys_serves_nothing_through_a_proxy(service):
-    for nginx in started(Nginx, service.url):
+@pytest.mark.parametrize("server", [None, SHORTEST_SERVER], ids=["as documented", "with no headers"])
+def test_a_service_with_no_keys_serves_nothing_through_a_proxy(service, server):
+    for nginx in started(Nginx, service.url, server):
         reply = httpx.get(f"{nginx.url}/v1/webhooks/secret", trust_env=False)
     assert reply.status_code == 401
     assert "through a proxy" in reply.json()["detail"]

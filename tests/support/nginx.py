@@ -21,10 +21,10 @@ class Nginx(Server):
 
     abrupt_stop = signal.SIGKILL
 
-    def __init__(self, upstream):
+    def __init__(self, upstream, server=None):
         program = find_program("nginx")
         super().__init__()
-        server = documented_server().replace("http://127.0.0.1:8000", upstream)
+        server = (server or documented_server()).replace("http://127.0.0.1:8000", upstream)
         server = server.replace("443 ssl", f"127.0.0.1:{self.port}")
         folders = "".join(f"{name}_temp_path {name};" for name in TEMPORARY_FOLDERS)
         process = "daemon off; master_process off; pid nginx.pid; events {}"
