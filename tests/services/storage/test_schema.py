@@ -1,12 +1,16 @@
+from unittest.mock import Mock
+
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
-from sqlalchemy import inspect
+from sqlalchemy import insert, inspect, update
 
 from services.core.settings import Settings
-from services.storage.database import Database
-from services.storage.schema import WrongSchema, migrate, require_current_schema
-from services.storage.tables import metadata
+from services.storage import schema
+from services.storage.database import Database, Now
+from services.storage.schema import WrongSchema, alembic_config, migrate, require_current_schema
+from services.storage.tables import metadata, workers
 
 
 @pytest.fixture
@@ -46,6 +50,22 @@ def test_migrating_twice_is_harmless(empty_database):
     for _ in range(2):
         migrate(empty_database)
         require_current_schema(empty_database)
+
+
+def test_it_refuses_while_an_earlier_worker_runs_but_not_once_that_is_killed(empty_database, monkeypatch):
+    def beat(_seconds):
+        with empty_database.writing() as connection:
+            connection.execute(update(workers).values(heartbeat_at=workers.c.heartbeat_at + 1))
+
+    with empty_database.writing() as connection:
+        command.upgrade(alembic_config(connection), "0007")
+        connection.execute(insert(workers).values(name="lab-3:71", slots=1, started_at=Now(), heartbeat_at=Now()))
+    monkeypatch.setattr(schema, "time", Mock(sleep=beat))
+    with pytest.raises(WrongSchema, match="earlier release runs on it, as lab-3:71"):
+        migrate(empty_database)
+    monkeypatch.setattr(schema, "time", Mock())
+    migrate(empty_database)
+    require_current_schema(empty_database)
 
 
 @pytest.mark.parametrize("step", [migrate, require_current_schema])
