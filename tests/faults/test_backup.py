@@ -10,8 +10,9 @@ from tests.support.in_process import open_client
 from tests.support.manual import shell_example
 
 PAGE = "operations/backup.md"
+SQLITE3 = 'import sqlite3, sys; sqlite3.connect(f"file:{sys.argv[2]}?mode=ro", uri=True).execute(sys.argv[3])'
 STAND_INS = f"""
-sqlite3() {{ '{sys.executable}' -c 'import sqlite3, sys; sqlite3.connect(sys.argv[1]).execute(sys.argv[2])' "$@"; }}
+type -P sqlite3 > /dev/null || sqlite3() {{ '{sys.executable}' -c '{SQLITE3}' "$@"; }}
 bezzel() {{ '{sys.executable}' -m bezzel "$@"; }}
 """
 """Many machines lack the sqlite3 program, and `bezzel` may not be on the path."""
@@ -25,6 +26,7 @@ def run(command, home, **variables):
 def test_on_one_machine(tmp_path):
     data = tmp_path / ".local/share/bezzel"
     data.mkdir(parents=True)
+    assert run(shell_example(PAGE, "Back up and restore"), tmp_path) != 0  # no database is not an empty one
     client = open_client(data)
     with closing(client.context.database):
         for n in (6, 8):
