@@ -1,4 +1,4 @@
-"""The manual says what is true. In its shell examples, a `# ` line is the output, and `...` stands for anything."""
+"""The manual says what is true: its examples run, its links lead somewhere, and it has every setting."""
 
 import os
 import re
@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from services.core.settings import Settings
+from tests.support.manual import code_blocks, run_curl_examples
 from tests.support.processes import ROOT, bezzel_environment
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
@@ -23,16 +24,7 @@ def page_name(page):
 @pytest.mark.skipif(not shutil.which("jq"), reason="jq is not installed")
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=page_name)
 def test_the_examples_print_what_they_show(page, service, tmp_path):
-    blocks = [block for block in re.findall(r"```sh\n(.*?)```", page.read_text(), re.DOTALL) if "curl" in block]
-    script = "".join(blocks).replace("http://127.0.0.1:8000", service.url)
-    variables = os.environ | {"BEZZEL_URL": service.url, "no_proxy": "*"}
-    printed = subprocess.check_output(
-        ["bash", "-euo", "pipefail", "-c", script], env=variables, cwd=tmp_path, text=True
-    )
-    shown = re.findall(r"^# (.*)", script, re.MULTILINE)
-    assert shown
-    for expected, line in zip(shown, printed.splitlines(), strict=True):
-        assert re.fullmatch(".*".join(map(re.escape, expected.split("..."))), line)
+    run_curl_examples(page, service, tmp_path)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=page_name)
@@ -52,7 +44,7 @@ def test_every_setting_is_documented():
 
 
 def test_the_worked_page_runs(service, tmp_path):
-    code = "".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/studying-a-list.md").read_text(), re.DOTALL))
+    code = "".join(code_blocks(ROOT / "docs/studying-a-list.md", "python"))
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     variables = bezzel_environment(url=service.url) | {"PATH": path, "MPLBACKEND": "agg", "no_proxy": "*"}
     subprocess.run([sys.executable, "-c", code], env=variables, cwd=tmp_path, check=True)

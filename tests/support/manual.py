@@ -1,11 +1,31 @@
-"""Reads commands from the manual, so that tests run what users are told to."""
+"""Reads examples from the manual, so that tests run what users are told to."""
 
+import os
 import re
+import subprocess
 
 from tests.support.processes import ROOT
+
+
+def code_blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
 
 
 def shell_example(page, heading, number=0):
     """Return one of the shell blocks that follow a heading on a page under docs/."""
     _, after = (ROOT / "docs" / page).read_text().split(f"# {heading}\n")
     return re.findall(r"```sh\n(.*?)```", after, re.DOTALL)[number]
+
+
+def run_curl_examples(page, service, folder):
+    """Run a page's shell blocks that use curl. A `# ` line is the expected output, and `...` stands for anything."""
+    script = "".join(block for block in code_blocks(page, "sh") if "curl" in block)
+    script = script.replace("http://127.0.0.1:8000", service.url)
+    shown = re.findall(r"^# (.*)", script, re.MULTILINE)
+    assert shown
+    if service.key:
+        script = f'curl() {{ command curl --oauth2-bearer {service.key} "$@"; }}\n{script}'
+    variables = os.environ | {"BEZZEL_URL": service.url, "no_proxy": "*"}
+    printed = subprocess.check_output(["bash", "-euo", "pipefail", "-c", script], env=variables, cwd=folder, text=True)
+    for expected, line in zip(shown, printed.splitlines(), strict=True):
+        assert re.fullmatch(".*".join(map(re.escape, expected.split("..."))), line), f"{page}: {line} is not {expected}"
