@@ -8,13 +8,15 @@ import psutil
 from benchmarks.harness import check, cpu_seconds, print_table, timed, timed_job
 from services.core.settings import Settings
 from services.jobs.context import Context
-from services.jobs.finishing.finish import Cost, Instalment, finish_shard
+from services.jobs.finishing.chunks import Instalment
+from services.jobs.finishing.ending import Finished, Report, end_shards
 from services.jobs.job import Queue
-from services.jobs.scheduling.claim import Slot, claim_shard
-from services.jobs.scheduling.turns import Turns
+from services.jobs.scheduling.lease import Usage
+from services.jobs.scheduling.workers import Slot
 from services.kinds.kind import SHARD_SECONDS
 from tests.published import SOLUTIONS
 from tests.support.cluster import own_cluster
+from tests.support.in_process import claim_next
 
 EMPTY_SHARDS = 2000
 RUNS = 5
@@ -38,12 +40,12 @@ def count_with_one_more_worker(cluster, n):
 def empty_shard_cost(cluster):
     """The wall seconds to claim and finish a shard, which bound how long its job is locked, and PostgreSQL's share."""
     context = Context.open(Settings(database_url=cluster.database_url, broker_url=cluster.redis.url))
-    turns, slot = Turns(Queue.MAIN), Slot("benchmark", Queue.MAIN)
+    slot, empty = Slot("benchmark", Queue.MAIN), Finished(None, {"count": 0}, Instalment())
     job = cluster.api.submit({"kind": "queens.count", "n": 24})
 
     def claim_and_finish():
         for _ in range(EMPTY_SHARDS):
-            finish_shard(context, claim_shard(context, turns, slot), None, {"count": 0}, Instalment(), Cost(0, 0))
+            end_shards(context, [Report(claim_next(context, slot, Queue.MAIN), empty, Usage())])
 
     before = postgres_cpu_seconds(cluster)
     seconds, _ = timed(claim_and_finish)

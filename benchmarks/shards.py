@@ -20,17 +20,16 @@ from benchmarks.harness import check, cpu_seconds, print_table, timed
 from services.core.logs import configure_logs
 from services.jobs.context import Context
 from services.jobs.job import Queue
-from services.jobs.scheduling.claim import Slot, claim_shard
-from services.jobs.scheduling.lease import is_held, renew
-from services.jobs.scheduling.turns import Excluded
+from services.jobs.scheduling.candidates import Excluded, waiting_candidates
+from services.jobs.scheduling.lease import held_priorities, renew
+from services.jobs.scheduling.workers import Slot
 from services.kinds.kind import LONGEST_SHARD_SECONDS
 from services.kinds.registry import KINDS
 from services.storage.checksums import shard_checksum
-from tests.support.in_process import open_client
+from tests.support.in_process import open_client, work_until_idle
 from tests.support.servers import Postgres
 from tests.support.sleeping import SLEEPING
-from worker.runner import Runner
-from worker.watch import LONGEST_PAUSE, RENEWALS_PER_LEASE
+from worker.runner import LONGEST_STEP, RENEWALS_PER_LEASE, Runner
 
 HELD_LEASES = 2000
 """Claimed first and finished last, so that the tables look as they would with so many slots."""
@@ -51,9 +50,7 @@ def fill_as_finished(url, shards):
 
 
 def run_until_idle(settings):
-    runner = Runner(Context.open(settings), Slot("benchmark", Queue.MAIN))
-    while runner.run_next(Queue.MAIN):
-        pass
+    work_until_idle(Runner(Context.open(settings), Slot("benchmark", Queue.MAIN)))
 
 
 def run_in_slots(settings):
@@ -66,12 +63,15 @@ def run_in_slots(settings):
 
 
 def look_after(client, held):
-    """What the checkpoints of long shards ask of the database: a look each, and their share of renewals."""
-    context, turns = client.context, client.runner.turns[Queue.MAIN]
-    looks_per_renewal = round(client.settings.lease_seconds / RENEWALS_PER_LEASE / LONGEST_PAUSE)
+    """Do what the slots of long shards ask of the database: a look each, and their share of renewals."""
+    context, rotation = client.context, client.runner.rotations[Queue.MAIN]
+    looks_per_renewal = round(client.settings.lease_seconds / RENEWALS_PER_LEASE / LONGEST_STEP)
     for number, claim in enumerate(held):
-        (is_held if number % looks_per_renewal else renew)(context, claim.lease)
-        claim_shard(context, turns, claim.slot, Excluded(job_ids=(claim.job.id,)))
+        with context.database.reading() as connection:
+            held_priorities(connection, [claim.lease])
+            waiting_candidates(connection, Queue.MAIN, rotation, Excluded(job_ids=(claim.job.id,)))
+        if number % looks_per_renewal == 0:
+            renew(context, claim.lease)
 
 
 def with_server_cpu(postgres, action):
@@ -120,7 +120,7 @@ def measure(postgres, url, client, shards, run):
     seconds, run_cpu = with_server_cpu(postgres, lambda: run_in_slots(client.settings))
     slots_cpu = ended_children_cpu() - slots_cpu_before
     check(client.refresh(job)["progress"]["shards_done"] == shards - HELD_LEASES, "the shards done")
-    cores_per_slot = (look_cpu / HELD_LEASES / LONGEST_PAUSE) + (run_cpu / run / LONGEST_SHARD_SECONDS)
+    cores_per_slot = (look_cpu / HELD_LEASES / LONGEST_STEP) + (run_cpu / run / LONGEST_SHARD_SECONDS)
     yield "CPU for a claim and finish, in the slot and PostgreSQL, ms", 1000 * (slots_cpu + run_cpu) / run
     yield "Shards claimed and finished a second", run / seconds
     yield f"Slots that this feeds, at {LONGEST_SHARD_SECONDS} s a shard", LONGEST_SHARD_SECONDS * run / seconds
@@ -131,8 +131,8 @@ def measure(postgres, url, client, shards, run):
     yield "Read the last page of /shards, ms", median_milliseconds(lambda: client.read(last_page))
 
     for claim in held[1:]:
-        client.runner.run(claim)
-    yield from zip(("Merge, s", "Merge, MB"), with_memory(lambda: client.runner.run(held[0])), strict=True)
+        client.run(claim)
+    yield from zip(("Merge, s", "Merge, MB"), with_memory(lambda: client.run(held[0])), strict=True)
     check(client.refresh(job)["result"]["count"] == sum(range(shards)), "the total")
     yield from zip(("Ledger, s", "Ledger, MB"), with_memory(lambda: check_ledger(client, job, shards)), strict=True)
 

@@ -19,7 +19,6 @@ from tests.support.exact import assert_exact
 from tests.support.manual import shell_example
 from tests.support.processes import ROOT, Api, Role
 from tests.support.servers import Postgres
-from worker.sharing import MOST_SHARDS_IN_A_SLOT
 
 PASSWORD = "p@ss:w/o?r#d%41 $&,'\"\\é"
 HEARTBEAT_THREADS = 2  # its chores, and webhooks
@@ -80,9 +79,9 @@ def test_four_workers_of_16_slots_have_enough_connections(postgres):
         pool = database.engine.pool
         of_an_api_process = pool.size() + pool._max_overflow + LISTENERS
     besides_slots = QUICK_SLOTS + HEARTBEAT_THREADS
-    formula = f"workers × ({MOST_SHARDS_IN_A_SLOT} × slots + {besides_slots}) + API processes × {of_an_api_process}"
+    formula = f"workers × (slots + {besides_slots}) + API processes × {of_an_api_process}"
     assert f"{formula} + {SPARE}" in (ROOT / "docs/operations/database-connections.md").read_text()
-    needed = (4 * ((MOST_SHARDS_IN_A_SLOT * 16) + besides_slots)) + (2 * of_an_api_process) + SPARE
+    needed = (4 * (16 + besides_slots)) + (2 * of_an_api_process) + SPARE
     allowed = interpolated(COMPOSED["postgres"]["command"][-1]).removeprefix("max_connections=")
     assert int(allowed) >= needed
 

@@ -2,6 +2,7 @@
 
 import mmap
 import os
+import threading
 import warnings
 from functools import cache
 
@@ -14,8 +15,7 @@ from services.jobs.broker.celery_app import RUN_SHARDS, celery_app
 from services.jobs.broker.liveness import BrokerContact
 from services.jobs.context import Context
 from services.jobs.job import Queue
-from services.jobs.scheduling.claim import Slot
-from services.jobs.scheduling.workers import QUICK_SLOTS
+from services.jobs.scheduling.workers import QUICK_SLOTS, Slot
 from worker.runner import Runner
 
 MAIN_NICENESS = 10  # long work yields the cores to the API and to quick jobs
@@ -27,13 +27,17 @@ def run_pool(settings: Settings, slot: Slot, contact: BrokerContact) -> None:
     stopping = mmap.mmap(-1, 1)  # shared with forked children, and has no lock for a killed one to keep
 
     @cache
-    def runner() -> Runner:
-        """Made on first use, which is after the pool has forked."""
-        return Runner(Context.open(settings), slot, lambda: bool(stopping[0]))
+    def context() -> Context:
+        """Open the connections on first use, which is after the pool has forked."""
+        return Context.open(settings)
+
+    @cache
+    def runner(thread: int) -> Runner:
+        return Runner(context(), slot._replace(thread=thread), lambda: bool(stopping[0]))
 
     @app.task(name=RUN_SHARDS)
     def run_shards(queue: str) -> None:
-        runner().run_for_a_while(Queue(queue))
+        runner(threading.get_native_id()).run_for_a_while(Queue(queue))
 
     def stop_shards(**_: object) -> None:
         stopping[0] = 1

@@ -1,175 +1,214 @@
-"""Runs claimed shards, and reports how each one ended."""
+"""The loop of one slot. It computes one shard at a time, and pauses that shard when other work is due."""
 
-import threading
+import math
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
-from functools import partial
-from typing import Any
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
 
-from services.core.checkpoint import Checkpoint
 from services.core.errors import Unavailable
-from services.core.logs import log
 from services.jobs.context import Context
-from services.jobs.finishing.bundle_finish import Solved, finish_bundle
-from services.jobs.finishing.finish import Instalment, finish_shard, store_instalment
-from services.jobs.job import ErrorCode, Queue
-from services.jobs.problems import load_problem
-from services.jobs.scheduling.budget import NoRoom
-from services.jobs.scheduling.bundle_claim import claim_bundle, suits_a_bundle, unclaim
-from services.jobs.scheduling.claim import Claim, Slot, claim_shard
-from services.jobs.scheduling.lease import LeaseLost, give_up, hand_back, move_to_main_queue, report_failure
-from services.jobs.scheduling.turns import Excluded, Turns
-from services.kinds.kind import Json
-from services.storage.database import DiskFull
-from worker.bundle import Bundle, BundleSizes
-from worker.instalments import Instalments
-from worker.isolation import Crashed, Keep, run_isolated
-from worker.sharing import OnOverrun, SharedSlot
-from worker.watch import OutOfTime, Stopping, Watch
+from services.jobs.finishing.ending import HandedBack, Outcome, Report
+from services.jobs.job import Queue
+from services.jobs.scheduling.candidates import Excluded, waiting_candidates
+from services.jobs.scheduling.lease import LeaseLost, held_priorities, record_usage, renew
+from services.jobs.scheduling.order import TURN_SECONDS, Candidate, Rotation, is_more_urgent
+from services.jobs.scheduling.workers import LONGEST_QUICK_SECONDS, Slot, is_any_slot_idle
+from worker.batching import Batcher
+from worker.isolation import resident_bytes
+from worker.shard_run import ShardRun
 
 TASK_SECONDS = 1.0
-RETRY_SECONDS = 0.25
-OUT_OF_TIME = "The job ran past its timeout. Resume it, with a longer `timeout_seconds` if you like."
 
+SHORTEST_STEP, LONGEST_STEP = 0.25, 1.0
+STEP_PER_SECOND_RUN = 1 / 60
+"""The time between looks at the database grows with the job's age, since an old job may have thousands of slots."""
+RENEWALS_PER_LEASE = 4
 
-class NotQuick(Exception):
-    pass
+CHARGES_PER_BUDGET = 100
+MOST_UNCHARGED_SHARE = 0.25
+MOST_UNCHARGED_SECONDS = 120
+"""A charge locks the job's row, so an old job's shard of ordinary length is charged only as it ends."""
+
+MOST_PAUSED = 16
+MOST_PASSED_OVER = 32  # jobs a second
 
 
 class Runner:
+    """Only the slot's own thread renews its leases, so a hung or dead one loses them."""
+
     def __init__(self, context: Context, slot: Slot, is_stopping: Callable[[], bool] = lambda: False) -> None:
         self.context, self.slot, self.is_stopping = context, slot, is_stopping
-        self.turns = {queue: Turns(queue) for queue in Queue}
-        self.bundle_sizes = BundleSizes()
+        self.rotations = {queue: Rotation(queue) for queue in Queue}
+        self.batcher = Batcher(context, slot, is_stopping)
+        self.held: list[ShardRun] = []
+        """The shards that it has begun. All but one at most are paused."""
+        self._room = math.inf
+        """How many it kept when it last had too many."""
+        self._renewal_seconds = context.settings.lease_seconds / RENEWALS_PER_LEASE
+        self._saw_waiting_work = False
+        self._renewed_at = self._looked_at = self._forgot_at = time.monotonic()
 
     def run_for_a_while(self, queue: Queue) -> None:
-        """Several shards to a message keep the broker out of the way. Then the other queue gets a chance.
-
-        In the main queue they all go to one key, so that keys get equal time however long their shards are.
-        """
+        """Serve one message: work for a second, and on until no shard is held. Then the other queue gets a chance."""
         until = time.monotonic() + TASK_SECONDS
-        slot = self.slot._replace(thread=threading.get_native_id())
-        staying = None
-        with suppress(Unavailable):  # the heartbeat sends another message when the database is back
-            while not self.is_stopping() and time.monotonic() < until:
-                if queue == Queue.QUICK:
-                    if not self.run_bundle(slot):
+        self.batcher.passed_over.clear()
+        try:
+            with suppress(Unavailable):  # the heartbeat sends another message when the database is back
+                while self.held or time.monotonic() < until:
+                    if not self.step(queue):
                         return
-                elif claim := claim_shard(self.context, self.turns[queue], slot, staying=staying):
-                    self._run_in_slot(claim)
-                    staying = claim.job.owner
-                else:
-                    return
-            self.context.publisher.wake(queue)
+                self.context.publisher.wake(queue)
+        finally:
+            while self.held:  # after an error, their leases are left to run out
+                self.held.pop().close()
 
-    def run_bundle(self, slot: Slot) -> bool:
-        """One turn of the quick queue. False if nothing was waiting."""
-        if not (claims := claim_bundle(self.context, self.turns[Queue.QUICK], slot, self.bundle_sizes.size_for)):
+    def step(self, queue: Queue) -> bool:
+        """Look at the database, choose a shard, and compute it for a moment. Return False if nothing is left to do."""
+        self._keep_leases()
+        queue = Queue.MAIN if self.held else queue
+        if self.is_stopping() or not (chosen := self._choose(queue)):
             return False
-        if not suits_a_bundle(claims[0].job):
-            self._run_in_slot(claims[0])
-            return True
-        began, jobs_run = time.thread_time(), 0
-        with closing(Bundle(claims, self._settle)) as bundle:
-            for claim in bundle:
-                self._run_in_slot(claim, bundle)
-                jobs_run += 1
-                if self.is_stopping():
-                    break
-            self.bundle_sizes.learn(claims[0].job, jobs_run, time.thread_time() - began)
+        began, memory_before = time.monotonic(), resident_bytes()
+        try:
+            if chosen.token:
+                self.compute(next(run for run in self.held if run.candidate == chosen))
+            else:
+                for claim in self.batcher.claims(queue, chosen, self._excluded()):
+                    self.compute(ShardRun(claim, self.context.settings, self.batcher.store))
+            if running := self._running():
+                running.own_memory += resident_bytes() - memory_before
+            self._hand_back_surplus()
+        except Unavailable:
+            if not self.held:
+                raise
+        finally:
+            self.batcher.flush()
+            self.rotations[queue].charge(time.monotonic() - began)
         return True
 
-    def _settle(self, solved: Sequence[Solved], not_begun: Sequence[Claim]) -> None:
-        if not_begun:
-            self._insist(unclaim, not_begun)
-            self.context.publisher.wake(Queue.QUICK)
-        if not solved:
+    def compute(self, run: ShardRun) -> None:
+        """Pause every other shard, and compute this one until it ends or it is time for the next look."""
+        if run not in self.held:
+            self.held.append(run)
+        if run.is_paused:
+            run.turn_ends_at = run.seconds + TURN_SECONDS[Queue.MAIN]
+        for each in self.held:
+            each.is_paused = each is not run
+            self._record_usage_if_due(each)
+        if outcome := run.advance(self._step_seconds(run), self.is_stopping):
+            self._end(run, outcome)
+
+    def _step_seconds(self, run: ShardRun) -> float:
+        for_its_age = (run.claim.job.run_seconds + run.seconds) * STEP_PER_SECOND_RUN
+        seconds = max(SHORTEST_STEP, min(for_its_age, LONGEST_STEP, self._renewal_seconds))
+        turn_left = run.turn_ends_at - run.seconds
+        return min(seconds, turn_left) if turn_left > 0 else seconds
+
+    def _choose(self, queue: Queue) -> Candidate | None:
+        """Choose among held and unclaimed shards. The running one gets a whole turn, unless other work is urgent."""
+        rotation, running = self.rotations[queue], self._running()
+        waiting = self._waiting_candidates(queue)
+        candidates = [run.candidate for run in self.held] + waiting
+        # A slot that is idle, or has less urgent work, gets one look's time to take new work first.
+        is_work_new = bool(waiting) and not self._saw_waiting_work
+        self._saw_waiting_work = bool(waiting)
+        if running:
+            is_overtaken = any(is_more_urgent(each, running.candidate) for each in candidates)
+            if not is_overtaken and (running.seconds < running.turn_ends_at or is_work_new):
+                return running.candidate
+        if not candidates:
+            return None
+        rotation.serve(chosen := rotation.first(candidates))
+        return chosen
+
+    def _waiting_candidates(self, queue: Queue) -> list[Candidate]:
+        if time.monotonic() - self._forgot_at > TASK_SECONDS:
+            self.batcher.passed_over.clear()
+            self._forgot_at = time.monotonic()
+        if (self.held and self.slot.queue == Queue.QUICK) or len(self.batcher.passed_over) >= MOST_PASSED_OVER:
+            return []
+        with suppress(Unavailable), self.context.database.reading() as connection:
+            return waiting_candidates(connection, queue, self.rotations[queue], self._excluded())
+        return []
+
+    def _excluded(self) -> Excluded:
+        """A slot holds one shard of a job. A full one lets newcomers in, but not what it would only hand back again."""
+        job_ids = (*self.batcher.passed_over, *(run.claim.job.id for run in self.held))
+        is_full = len(self.held) >= self._room
+        return Excluded(job_ids, tuple({(run.claim.job.owner, run.priority) for run in self.held if is_full}))
+
+    def _keep_leases(self) -> None:
+        """Renew the held shards' leases and learn their priorities, and hand back those that cannot stay."""
+        since_last_look, self._looked_at = time.monotonic() - self._looked_at, time.monotonic()
+        if not self.held:
+            self._renewed_at, self._room = self._looked_at, math.inf
             return
-        try:
-            self._insist(finish_bundle, solved)
-        except Exception as error:  # nothing was stored; one by one, only the job that is at fault suffers
-            log.warning("a bundle is finished job by job", cause=repr(error))
-            for claim, problem, subtotal, chunks, cost in solved:
-                with self._reporting_failure(claim):
-                    self._insist(finish_shard, claim, problem, subtotal, Instalment(0, chunks), cost)
+        leaving = [run for run in self.held if self.is_stopping() or self._has_overstayed(run)]
+        with suppress(Unavailable):  # keep working: the leases are probably ours still when the database is back
+            with self.context.database.reading() as connection:
+                priorities = held_priorities(connection, [run.claim.lease for run in self.held])
+                is_stranding = len(self.held) > 1 and not self._saw_waiting_work and is_any_slot_idle(connection)
+            for run in self.held:
+                run.priority = priorities.get(run.claim.lease, run.priority)
+                run.stranded_seconds += since_last_look if is_stranding and run.is_paused else 0
+            leaving += [run for run in self.held if run.claim.lease not in priorities and run not in leaving]
+            if self._looked_at - self._renewed_at > self._renewal_seconds:
+                for lease in priorities:
+                    renew(self.context, lease)
+                self._renewed_at = self._looked_at
+        self._hand_back(leaving)
 
-    def _run_in_slot(self, claim: Claim, bundle: Bundle | None = None) -> None:
-        if claim.slot.queue == Queue.QUICK:
-            self.run(claim, _leave_quick_slot, bundle)
-        else:  # a bundle is closed long before a shard overruns, so guests add nothing to it
-            SharedSlot(partial(self._claim_guest, claim.slot), partial(self.run, bundle=bundle)).run(claim)
+    def _has_overstayed(self, run: ShardRun) -> bool:
+        """Say whether the shard is better started again in another slot."""
+        if self.slot.queue == Queue.QUICK:
+            return run.seconds > LONGEST_QUICK_SECONDS
+        return run.stranded_seconds > run.seconds
 
-    def _claim_guest(self, slot: Slot, excluded: Excluded) -> Claim | None:
-        return None if self.is_stopping() else claim_shard(self.context, self.turns[Queue.MAIN], slot, excluded)
+    def _hand_back_surplus(self) -> None:
+        paused = [run for run in self.held if run.is_paused]
+        if leaving := surplus(paused, self.context.settings.max_paused_bytes):
+            self._hand_back(leaving)
+            self._room = len(self.held)
 
-    def run_next(self, queue: Queue) -> bool:
-        if claim := claim_shard(self.context, self.turns[queue], self.slot):
-            self.run(claim)
-        return claim is not None
+    def _hand_back(self, runs: list[ShardRun]) -> None:
+        for run in runs:
+            self._end(run, HandedBack())
+        self.batcher.flush()
 
-    def run(self, claim: Claim, on_overrun: OnOverrun = lambda _: None, bundle: Bundle | None = None) -> None:
-        with self._reporting_failure(claim):
-            self._solve_and_store(claim, Watch(self.context, claim, self.is_stopping, on_overrun), bundle)
+    def _end(self, run: ShardRun, outcome: Outcome) -> None:
+        self.held.remove(run)
+        run.close()
+        self.batcher.report(Report(run.claim, outcome, run.usage))
 
-    @contextmanager
-    def _reporting_failure(self, claim: Claim) -> Iterator[None]:
-        context, lease = self.context, claim.lease
-        try:
-            yield
-        except LeaseLost:
-            log.info("shard abandoned", job_id=lease.job_id, shard=lease.shard)
-        except Stopping:
-            hand_back(context, lease)
-        except NotQuick:
-            self._insist(move_to_main_queue, lease)
-        except OutOfTime:
-            self._insist(give_up, lease, ErrorCode.TIMEOUT, OUT_OF_TIME)
-        except NoRoom as no_room:
-            self._insist(give_up, lease, no_room.code, no_room.detail)
-        except DiskFull as full:
-            self._insist(give_up, lease, ErrorCode.STORAGE_FULL, f"{full.detail} Resume the job once there is room.")
-        except Unavailable:
-            raise
-        except Crashed as crash:
-            self._insist(report_failure, lease, ErrorCode.WORKER_LOST, str(crash))
-        except Exception as error:
-            log.exception("shard failed", job_id=lease.job_id, shard=lease.shard)
-            self._insist(report_failure, lease, ErrorCode.SOLVER_ERROR, f"it raised {error!r:.300}")
+    def _record_usage_if_due(self, run: ShardRun) -> None:
+        usage, charged = run.usage, run.claim.job.cpu_seconds + run.charged_cpu_seconds
+        share_of_budget = self.context.settings.max_job_cpu_seconds / CHARGES_PER_BUDGET
+        most_uncharged = min(charged * MOST_UNCHARGED_SHARE, share_of_budget, MOST_UNCHARGED_SECONDS)
+        if run.is_paused != run.is_recorded_as_paused or usage.cpu_seconds > most_uncharged:
+            with suppress(Unavailable, LeaseLost):  # the next look deals with either
+                record_usage(self.context, run.claim.lease, usage, run.is_paused)
+                run.charged_cpu_seconds += usage.cpu_seconds
+                run.is_recorded_as_paused = run.is_paused
 
-    def _solve_and_store(self, claim: Claim, watch: Watch, bundle: Bundle | None) -> None:
-        def checkpoint() -> None:
-            if bundle:
-                bundle.close_if_late()
-            watch()
-
-        watch()
-        problem = load_problem(claim.kind, claim.stored_problem)
-        chunks = Instalments(partial(self._insist, store_instalment, claim))
-        work = partial(_solve, claim, problem)
-        subtotal = run_isolated(work, watch, chunks.keep) if claim.shard.failures else work(checkpoint, chunks.keep)
-        last, cost = chunks.unstored, watch.cost()
-        if not (bundle and last.first == 0 and bundle.hold(Solved(claim, problem, subtotal, last.chunks, cost))):
-            self._insist(finish_shard, claim, problem, subtotal, last, cost)
-
-    def _insist(self, transition: Callable[..., None], *arguments: Any) -> None:
-        """Wait out a database outage, rather than lose the work or have it counted against the shard."""
-        while True:
-            try:
-                transition(self.context, *arguments)
-                return
-            except Unavailable as outage:
-                if isinstance(outage, DiskFull) or self.is_stopping():
-                    raise
-                time.sleep(RETRY_SECONDS)
+    def _running(self) -> ShardRun | None:
+        return next((run for run in self.held if not run.is_paused), None)
 
 
-def _solve(claim: Claim, problem: Any, checkpoint: Checkpoint, keep: Keep) -> Json:
-    output = claim.kind.run(problem, claim.plan, claim.lease.shard, checkpoint)
-    for chunk in output.chunks:
-        keep(chunk)
-    return output.subtotal
+def surplus(paused: list[ShardRun], most_bytes: int) -> list[ShardRun]:
+    """Choose the paused shards to hand back: of the key that has the most, those that lose the least work.
 
-
-def _leave_quick_slot(_: Claim) -> None:
-    raise NotQuick
+    The one that has run longest always stays, whatever its size, so that every shard finishes in the end.
+    """
+    places: Counter[str] = Counter()
+    ranked = []
+    for run in sorted(paused, key=lambda run: -run.seconds):
+        ranked.append((places[run.claim.job.owner], run))
+        places[run.claim.job.owner] += 1
+    leaving, kept, kept_bytes = [], 1, 0
+    for _, run in sorted(ranked, key=lambda pair: pair[0])[1:]:
+        if kept < MOST_PAUSED and kept_bytes + run.memory <= most_bytes:
+            kept, kept_bytes = kept + 1, kept_bytes + run.memory
+        else:
+            leaving.append(run)
+    return leaving

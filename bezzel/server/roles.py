@@ -14,7 +14,7 @@ from services.core.private_files import close_to_others, make_folder_private
 from services.core.settings import Settings
 from services.jobs.broker.liveness import BrokerContact
 from services.jobs.job import Queue
-from services.jobs.scheduling.claim import Slot
+from services.jobs.scheduling.workers import Slot
 from services.kernels.cache import cache_folder
 from services.results.exports.spool import Spool
 from services.storage.schema import migrate, require_current_schema

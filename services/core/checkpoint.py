@@ -1,13 +1,17 @@
-"""How long work lets itself be stopped."""
+"""How long work lets itself be paused or stopped."""
 
-from collections.abc import Callable
-
-Checkpoint = Callable[[], None]
-"""Called between kernels, at least every quarter second, on the thread that does the work. It is cheap.
-
-It renews the lease, meters CPU time, lets other jobs share the slot, and raises to stop the work.
-"""
+from typing import Protocol
 
 
-def carry_on() -> None:
+class Checkpoint(Protocol):
+    """Work calls this between kernels, at least every quarter second, on its own thread. It is cheap.
+
+    It may run other jobs on that thread before it returns, so hold no lock or per-thread buffer across it. It raises to
+    stop the work. A search whose tables grow as it goes gives `table_bytes`, the size that they are about to reach.
+    """
+
+    def __call__(self, table_bytes: int = 0) -> None: ...
+
+
+def carry_on(table_bytes: int = 0) -> None:
     """The checkpoint of work that nothing stops."""

@@ -14,6 +14,7 @@ class Limits(BaseModel):
     max_job_cpu_seconds: PositiveFloat = 24 * 3600
     max_job_bytes: PositiveInt = 10 * GIGABYTE
     max_stored_bytes: PositiveInt = 100 * GIGABYTE
+    max_paused_bytes: NonNegativeInt = 500 * MEGABYTE
 
     max_search_n: int = Field(32, ge=1, le=32)  # a row is one 32-bit lane
     max_free_rows: int = Field(64, ge=1, le=64)  # a row is one 64-bit word
@@ -70,6 +71,11 @@ class Limits(BaseModel):
             cure = f"as {setting} can go no higher" if most == _ceiling(limit) else f"or raise {setting}"
             detail = f"{what} is {_shown(value)}, and the limit is {_shown(most)}. Ask for less, {cure}."
             raise refusal(detail, pointer, setting=setting)
+
+    def overrun(self, limit: str, used: str) -> str:
+        """Word the error of a job that has passed the named limit while it ran."""
+        most = f"{getattr(self, limit):,.15g}"
+        return f"The job came to {used}, and the limit is {most}. Raise BEZZEL_{limit.upper()}, then resume the job."
 
 
 def _ceiling(limit: str) -> int | None:

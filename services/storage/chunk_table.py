@@ -39,10 +39,6 @@ def checksum(shard: int, first: int, chunk: Chunk) -> int:
     return crc32(chunk.data, crc32(struct.pack("<4q", shard, first, chunk.entries, chunk.codec)))
 
 
-def write_chunks(connection: Connection, result_id: str, shard: int, start: int, written: Sequence[Chunk]) -> None:
-    connection.execute(WRITE, chunk_rows(result_id, shard, start, written))
-
-
 def chunk_rows(result_id: str, shard: int, start: int, written: Sequence[Chunk]) -> list[dict[str, object]]:
     """`start` is their first entry, counted within the shard."""
     firsts = accumulate((chunk.entries for chunk in written), initial=start)
@@ -58,7 +54,7 @@ def remove_chunks(connection: Connection, result_id: str, *conditions: ColumnEle
     which = (chunks.c.result_id == result_id, *conditions)
     if (size := connection.scalar(select(func.sum(func.length(chunks.c.data))).where(*which))) is not None:
         connection.execute(delete(chunks).where(*which))
-        add_to_totals(connection, result_id, Totals(stored_bytes=-size))
+        add_to_totals(connection, Totals(stored_bytes=-size))
     return size or 0
 
 

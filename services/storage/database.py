@@ -51,6 +51,12 @@ def notify_at_commit(connection: Connection) -> None:
     connection.info[WILL_NOTIFY] = True
 
 
+def limit_lock_waits(connection: Connection, seconds: float) -> None:
+    """Make the rest of this transaction raise Unavailable if it waits so long for a row. SQLite locks no rows."""
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql(f"SET LOCAL lock_timeout = {round(1000 * seconds)}")
+
+
 class Database:
     """Holds a pool of connections. Each process makes its own, since connections do not survive a fork."""
 

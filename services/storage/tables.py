@@ -127,7 +127,7 @@ jobs = Table(
     Column("error_code", Text),
     Column("error_detail", Text),
     _required("queue", Text),
-    _required("line", Text),  # its batch's id, or '' for the line that an owner's lone jobs share
+    _required("fairness_group", Text),  # its batch's id, or '' for all of an owner's lone jobs
     Column("turn_at", Double),  # set exactly while it has a shard to claim; in the future during a backoff
     _required("plan", JSON),
     _required("plan_version", Integer),
@@ -147,6 +147,7 @@ jobs = Table(
     _required("stored_bytes", BigInteger, default="0"),  # of the chunks that its shards have written
     _required("audit", Double, default="0"),  # the share of its shards to run twice
     Column("outvoted", NullableJson),  # the workers that its audit has shown to be wrong
+    Column("inconsistency", Text),  # why its merge failed, which has had its shards audited
     _required("priority", Integer, default="0"),
     Column("keep_seconds", Double),  # after it is done, or its batch is; null keeps it for good
     Column("folded_label", LargeBinary),  # for a search in any letter case
@@ -166,7 +167,9 @@ jobs = Table(
         "(turn_at IS NOT NULL) = (finished_at IS NULL AND shards_leased + shards_done < shards_total)",
         name="in_line_while_claimable",
     ),
-    _partial_index("jobs_in_line", "queue", "owner", "priority", "line", "turn_at", where="turn_at IS NOT NULL"),
+    _partial_index(
+        "jobs_in_line", "queue", "owner", "priority", "fairness_group", "turn_at", where="turn_at IS NOT NULL"
+    ),
     _partial_index(
         "jobs_by_expiry", text("(finished_at + keep_seconds)"), where="keep_seconds IS NOT NULL AND batch_id IS NULL"
     ),
@@ -209,6 +212,8 @@ shards = Table(
     Column("first_entry", BigInteger),  # in the whole result; set at the merge, if it has entries
     Column("checksum", BigInteger),  # of its place and its subtotal
     Column("thread", BigInteger),  # with `worker`, names the slot that ran it
+    Column("machine", Text),  # that of its worker
+    Column("running_since", Double),  # of a leased shard, as if it had never paused; null while it is paused
     Column("version", Text),  # of the release that finished it
     Column("runs", NullableJson),  # of an audited shard: the worker, version and subtotal of each
     CheckConstraint("state IN ('pending', 'leased', 'done')", name="known_state"),
@@ -241,6 +246,7 @@ workers = Table(
     _required("slots", Integer),
     _required("started_at", Double),
     _required("heartbeat_at", Double),
+    Column("machine", Text),  # the same for all the containers of one machine
 )
 
 totals = Table(

@@ -1,7 +1,7 @@
 """Running totals over all results, for the storage quota and the metrics."""
 
+import threading
 from typing import NamedTuple
-from zlib import crc32
 
 from sqlalchemy import Connection, bindparam, func, select, update
 
@@ -15,6 +15,9 @@ class Totals(NamedTuple):
     rescues: int = 0
     disagreements: int = 0
 
+    def plus(self, **more: float) -> "Totals":
+        return self._replace(**{name: getattr(self, name) + amount for name, amount in more.items()})
+
 
 ADD = (
     update(totals)
@@ -24,10 +27,10 @@ ADD = (
 READ = select(*(func.sum(totals.c[name]).cast(totals.c[name].type) for name in Totals._fields))
 
 
-def add_to_totals(connection: Connection, result_id: str, more: Totals) -> None:
-    """`result_id` chooses the stripe. A transaction must always give the same one, so that stripes cannot deadlock."""
+def add_to_totals(connection: Connection, more: Totals) -> None:
+    """Add to this thread's stripe. A transaction so locks only one, and stripes cannot deadlock."""
     amounts = {f"more_{name}": amount for name, amount in more._asdict().items()}
-    connection.execute(ADD, {"chosen": crc32(result_id.encode()) % TOTAL_STRIPES, **amounts})
+    connection.execute(ADD, {"chosen": threading.get_native_id() % TOTAL_STRIPES, **amounts})
 
 
 def read_totals(connection: Connection) -> Totals:

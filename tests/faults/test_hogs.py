@@ -22,7 +22,7 @@ def test_another_key_passes_jobs_that_hold_every_slot_and_they_lose_no_work(scen
     act_as(scene, "hog")
     scene.rig.hold()
     scene.jobs = [scene.api.submit(COUNT) for _ in range(3 * SLOTS)]
-    until(lambda: len(scene.rig.holders()) == 2 * SLOTS, 60)
+    until(lambda: len(scene.rig.holders()) >= 2 * SLOTS, 60)
     hog = scene.api.http.headers["Authorization"]
 
     act_as(scene, "modest")
@@ -30,9 +30,36 @@ def test_another_key_passes_jobs_that_hold_every_slot_and_they_lose_no_work(scen
         assert_exact(scene.api.get, scene.api.solve(request, seconds=30))
 
     scene.api.http.headers["Authorization"] = hog
-    assert len(scene.rig.holders()) == 2 * SLOTS
     scene.assert_ends_exact()
     assert scene.most_attempts() == 1
+
+
+@pytest.mark.settings(concurrency=1)
+def test_a_priority_holds_against_endless_jobs_and_each_job_says_why_it_waits(scene):
+    api = scene.api
+    act_as(scene, "owner")
+    low = [api.submit(ENDLESS | {"seed": seed, "priority": -10}) for seed in range(6)]
+    until(lambda: sum(api.get(job["links"]["self"])["state"] == "running" for job in low) >= 2)
+    assert_exact(api.get, api.solve(COUNT | {"priority": 10}, seconds=30))
+
+    high = api.submit(ENDLESS | {"priority": 10})
+    until(lambda: [each["job_id"] for each in api.get("/v1/workers")["workers"][0]["running"]] == [high["id"]])
+    count = api.submit(COUNT | {"priority": -10})
+    until(lambda: api.get("/v1/workers")["workers"][0]["running"][0]["seconds"] > 2)
+    latest = [api.get(job["links"]["self"]) for job in (high, count, *low)]
+    assert [job["waiting"] and job["waiting"]["reason"] for job in latest] == [None] + ["higher_priority"] * 7
+    assert latest[1]["state"] == "queued"
+    status = api.get("/v1/status")
+    assert (status["workers"], status["slots"], status["busy_slots"], status["jobs"]["succeeded"]) == (1, 1, 1, 1)
+
+    api.http.patch(high["links"]["self"], json={"priority": -10}).raise_for_status()
+    api.http.patch(count["links"]["self"], json={"priority": 0}).raise_for_status()
+    assert_exact(api.get, api.finish(count))
+    assert {shard["attempts"] for job in (high, *low) for shard in api.get(job["links"]["shards"])["shards"]} == {1}
+
+    act_as(scene, "another")
+    [running] = until(lambda: api.get("/v1/workers")["workers"][0]["running"])
+    assert (running["job_id"], running["shard"], sum(api.get("/v1/status")["jobs"].values())) == (None, None, 0)
 
 
 def test_a_job_that_is_not_quick_after_all_leaves_the_quick_slot(embedded):

@@ -10,9 +10,10 @@ from pathlib import Path
 from unittest.mock import patch
 
 from services.core.logs import configure_logs
+from services.jobs.finishing.ending import Failed, Report, end_shards
 from services.jobs.job import ErrorCode
 from services.jobs.keys import create_key
-from services.jobs.scheduling.lease import give_up
+from services.jobs.scheduling.lease import Usage
 from services.kinds.registry import KINDS
 from tests.support.in_process import open_client
 from tests.support.rigged import COUNT, LIST, Rig
@@ -56,11 +57,12 @@ def leave_unfinished(client):
     for request, state in ((LIST, "cancelled"), (COUNT, "failed"), (LIST, "running")):
         job = client.submit(request)
         client.run_shards(3)
-        lease = client.claim().lease
+        claim = client.claim()
         if state == "cancelled":
             client.act(job, "cancel")
         elif state == "failed":
-            give_up(client.context, lease, ErrorCode.TIMEOUT, "The job ran past its timeout.")
+            timeout = Failed(ErrorCode.TIMEOUT, "The job ran past its timeout.", is_final=True)
+            end_shards(client.context, [Report(claim, timeout, Usage())])
     client.submit(COUNT)
 
 

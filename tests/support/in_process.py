@@ -1,5 +1,7 @@
 """The API and a worker in the test's own process, so that a test decides what runs when."""
 
+from unittest.mock import patch
+
 from flask.testing import FlaskClient
 from sqlalchemy import text
 
@@ -7,9 +9,29 @@ from api.app import create_app
 from services.core.settings import Settings
 from services.jobs.context import Context
 from services.jobs.job import Queue
-from services.jobs.scheduling.claim import Slot, claim_shard
+from services.jobs.scheduling.candidates import Excluded, waiting_candidates
+from services.jobs.scheduling.claim import claim_shards
+from services.jobs.scheduling.order import Rotation
+from services.jobs.scheduling.workers import Slot
 from services.storage.schema import migrate
 from worker.runner import Runner
+from worker.shard_run import ShardRun
+
+
+def claim_next(context, slot, queue):
+    """Claim the shard that a new slot would take first, and leave it unrun."""
+    rotation = Rotation(queue)
+    with context.database.reading() as connection:
+        waiting = waiting_candidates(connection, queue, rotation, Excluded())
+    claims = waiting and claim_shards(context, slot, queue, rotation.first(waiting), Excluded(), limit=1).claims
+    return claims[0] if claims else None
+
+
+def work_until_idle(runner):
+    """Step a slot's loop until neither queue has anything for it."""
+    runner.batcher.passed_over.clear()
+    while runner.step(Queue.MAIN) or runner.step(Queue.QUICK):
+        pass
 
 
 class Client(FlaskClient):
@@ -28,11 +50,26 @@ class Client(FlaskClient):
         return reply.json
 
     def claim(self, queue=Queue.MAIN):
-        return claim_shard(self.context, self.runner.turns[queue], self.runner.slot)
+        return claim_next(self.context, self.runner.slot, queue)
 
-    def run_shards(self, count):
-        for _ in range(count):
-            assert self.runner.run_next(Queue.MAIN)
+    def run(self, claim):
+        """Run a claimed shard to its end."""
+        self.runner.compute(ShardRun(claim, self.settings, self.runner.batcher.store))
+        self.runner.batcher.flush()
+        self._finish_held_shards()
+
+    def run_shards(self, count, queue=Queue.MAIN):
+        """Step the slot's loop through so many shards."""
+        with patch("worker.batching.MOST_SHARDS", 1):
+            for _ in range(count):
+                assert self.runner.step(queue)
+                self._finish_held_shards()
+
+    def _finish_held_shards(self):
+        """On a busy machine a shard may outlast a step. Nothing else is to be claimed meanwhile."""
+        with patch("worker.runner.waiting_candidates", return_value=[]):
+            while self.runner.held:
+                self.runner.step(Queue.MAIN)
 
     def sql(self, statement):
         with self.context.database.writing() as connection:
@@ -41,8 +78,7 @@ class Client(FlaskClient):
 
     def work(self):
         """Run shards until none can be claimed."""
-        while any(self.runner.run_next(queue) for queue in Queue):
-            pass
+        work_until_idle(self.runner)
 
     def refresh(self, job):
         return self.get(job["links"]["self"]).json

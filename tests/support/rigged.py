@@ -3,6 +3,7 @@
 The real solvers give the answers. `python -m tests.support.rigged FOLDER serve` runs it as real processes.
 """
 
+import json
 import os
 import signal
 import sys
@@ -47,9 +48,11 @@ class Rig:
         """The process of each shard that has been held, since `hold`."""
         return [int(note.name.split("-")[1]) for note in self.folder.glob("held-*")]
 
-    def lie(self, by=8):
-        """Adds to each subtotal of COUNT. A multiple of 8 still makes whole symmetry classes."""
-        (self.folder / "lie").write_text(str(by))
+    def lie(self, by=8, only_shard=None):
+        """Adds to each subtotal of COUNT, or to one. A multiple of 8 still makes whole symmetry classes."""
+        (self.folder / "lie").write_text(
+            json.dumps([by if only_shard in (None, each) else 0 for each in range(SHARDS)])
+        )
 
     def cap_sqlite_pages(self, pages):
         (self.folder / "pages").write_text(str(pages))
@@ -84,7 +87,7 @@ class Rig:
                     raise ZeroDivisionError("rigged")
                 output = super().run(problem, plan, shard, checkpoint)
                 if is_one_of(problem, COUNT) and (lie := rig.folder / "lie").exists():
-                    output.subtotal["count"] += int(lie.read_text())
+                    output.subtotal["count"] += json.loads(lie.read_text())[shard]
                 if is_one_of(problem, MISJUDGED) or (is_one_of(problem, LIST, COUNT) and shard >= FIRST_HELD_SHARD):
                     rig.wait_while_held(checkpoint)
                 return output

@@ -1,4 +1,4 @@
-"""The shapes of jobs, batches and workers, as clients see them."""
+"""The shapes of jobs and batches, as clients see them."""
 
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal, Union
@@ -13,6 +13,7 @@ from services.jobs.job import ErrorCode, State
 from services.jobs.problems import load_problem
 from services.jobs.querying.damage import DAMAGED_PROBLEM
 from services.jobs.querying.progress import progress_of
+from services.jobs.scheduling.reasons import DETAILS, Reason
 from services.kinds.kind import Json
 from services.kinds.registry import KINDS
 from services.storage.database import AnyRow
@@ -28,6 +29,12 @@ class Progress(BaseModel):
     shards_done: int
     shards_total: int
     eta_seconds: float | None = Field(description="From the job's recent pace; null until a shard has finished.")
+    note: str | None = Field(description="Why finished shards are being run again, or were.")
+
+
+class Waiting(BaseModel):
+    reason: Reason
+    detail: str
 
 
 class JobError(BaseModel):
@@ -71,6 +78,7 @@ class Job(BaseModel):
     done: bool
     reused: bool
     progress: Progress
+    waiting: Waiting | None = Field(description="Why nothing is running an unfinished job.")
     result: AnyResult | None
     provenance: Provenance | None = Field(description="Null without a result, and for one stored by release 1.0.")
     error: JobError | None
@@ -118,18 +126,6 @@ class BatchPage(BaseModel):
     next: str | None
 
 
-class Worker(BaseModel):
-    name: str
-    slots: int
-    quick_slots: int
-    started_at: datetime
-    last_heartbeat: datetime
-
-
-class Workers(BaseModel):
-    workers: list[Worker]
-
-
 def job_reply(job: AnyRow, base: int | None = None) -> Json:
     kind, base = KINDS[job.kind], job.base if base is None else base
     path = public_path(f"/v1/jobs/{job.id}")
@@ -161,6 +157,7 @@ def job_reply(job: AnyRow, base: int | None = None) -> Json:
         "done": job.finished_at is not None,
         "reused": job.reused,
         "progress": progress_of(job)._asdict(),
+        "waiting": job.waiting_reason and {"reason": job.waiting_reason, "detail": DETAILS[job.waiting_reason]},
         "result": result,
         "provenance": job.provenance,
         "error": {"code": job.error_code, "detail": job.error_detail} if job.error_code else None,

@@ -25,6 +25,7 @@ class Run(BaseModel):
     worker: str
     version: str | None
     subtotal: Json
+    machine: str | None = Field(description="The same for all the workers of one machine, until it restarts.")
 
 
 class Shard(BaseModel):

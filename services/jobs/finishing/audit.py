@@ -5,10 +5,9 @@ An audited shard goes back in line after each run, until two runs agree. Its `ru
 
 import hashlib
 import math
-from collections import Counter
 from collections.abc import Collection, Sequence
 from fractions import Fraction
-from itertools import count
+from itertools import combinations, count
 from typing import Any, NamedTuple
 
 from services.kinds.kind import Json
@@ -17,10 +16,15 @@ MOST_RUNS = 4
 """Enough for each of two workers to repeat itself. If they still differ, only a third worker can settle it."""
 
 
+Worker = tuple[str, str | None]
+"""Its name, which is HOST:PID, and the id of its machine."""
+
+
 class Run(NamedTuple):
     worker: str
     version: str | None
     subtotal: Json
+    machine: str | None = None
 
 
 def load_runs(stored: Any) -> tuple[Run, ...]:
@@ -46,17 +50,25 @@ def is_chosen(result_id: str, shard: int, shards: int, share: float) -> bool:
     return place < Fraction(str(share)) * shards  # in floats, 0.07 * 100 is more than 7
 
 
-def is_next_to_run(worker: str, runs: Sequence[Run], live_workers: Collection[str]) -> bool:
-    """Whether no live worker has run the shard less often than this one."""
-    times = Counter(run.worker for run in runs)
-    return all(times[worker] <= times[other] for other in live_workers)
+def is_next_to_run(worker: Worker, runs: Sequence[Run], live_workers: Collection[Worker]) -> bool:
+    """Say whether no live worker has run the shard less often than this one, counting by host and then by name."""
+
+    def times_run(candidate: Worker) -> tuple[int, int]:
+        on_its_host = [run for run in runs if _share_a_host(candidate, (run.worker, run.machine))]
+        return len(on_its_host), sum(run.worker == candidate[0] for run in on_its_host)
+
+    return all(times_run(worker) <= times_run(other) for other in live_workers)
 
 
-def is_settled(runs: Sequence[Run]) -> bool:
-    """Whether an earlier run bears out the last. Against another worker's word, repeating oneself proves nothing."""
-    agreeing = [run for run in runs if run.subtotal == runs[-1].subtotal]
-    witnesses_needed = min(2, len(_workers(runs)))
-    return len(agreeing) >= 2 and len(_workers(agreeing)) >= witnesses_needed
+def is_settled(runs: Sequence[Run], witnesses: Collection[str]) -> bool:
+    """Say whether an earlier run bears out the last. Against another witness, repeating oneself is no proof."""
+    agreeing = _agreeing(runs)
+    return len(agreeing) >= 2 and len({run.worker for run in agreeing}) >= min(2, len(witnesses))
+
+
+def is_confirmed_on_other_host(settled: Sequence[Run]) -> bool:
+    workers = [(run.worker, run.machine) for run in _agreeing(settled)]
+    return any(not _share_a_host(one, other) for one, other in combinations(workers, 2))
 
 
 def is_first_disagreement(runs: Sequence[Run]) -> bool:
@@ -67,5 +79,12 @@ def outvoted_workers(settled: Sequence[Run]) -> set[str]:
     return {run.worker for run in settled if run.subtotal != settled[-1].subtotal}
 
 
-def _workers(runs: Sequence[Run]) -> set[str]:
-    return {run.worker for run in runs}
+def _agreeing(runs: Sequence[Run]) -> list[Run]:
+    return [run for run in runs if run.subtotal == runs[-1].subtotal]
+
+
+def _share_a_host(one: Worker, other: Worker) -> bool:
+    """Compare both signs, since a container has a host name of its own, and a restart changes a machine's id."""
+    (name, machine), (other_name, other_machine) = one, other
+    is_same_name = name.partition(":")[0] == other_name.partition(":")[0]
+    return is_same_name or machine == other_machine or None in (machine, other_machine)

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, bindparam, func, literal, select
 
 from services.jobs.job import LockedJob
 from services.kinds.kind import Json
-from services.storage.checksums import CHECKED_SHARD, is_sound_shard
+from services.storage.checksums import CHECKED_SHARD, is_sound_shard, stored_json
 from services.storage.database import AnyRow
 from services.storage.tables import chunks, shards
 
@@ -18,24 +18,35 @@ Page = dict[int, AnyRow]
 """Rows by number, in order. A row that has been lost is absent."""
 
 _PAGE = (
-    select(*CHECKED_SHARD, *shards.c["state", "worker", "version"], shards.c.runs.is_not(None).label("is_audited"))
-    .where(shards.c.result_id == bindparam("result"), shards.c.number.between(bindparam("first"), bindparam("last")))
-    .order_by(shards.c.number)
+    select(*CHECKED_SHARD, *shards.c["state", "worker", "machine", "version"], stored_json(shards.c.runs))
+    .where(shards.c.result_id.in_(bindparam("result_ids", expanding=True)))
+    .where(shards.c.number.between(bindparam("first"), bindparam("last")))
+    .order_by(shards.c.result_id, shards.c.number)
 )
-_ENTRIES_IN_CHUNKS = select(func.coalesce(func.sum(chunks.c.entries), 0)).where(
-    chunks.c.result_id == shards.c.result_id, chunks.c.shard == shards.c.number
+_ITS_CHUNKS = chunks.c.result_id == shards.c.result_id, chunks.c.shard == shards.c.number
+_IN_CHUNKS = {"entries_in_chunks": chunks.c.entries, "bytes_in_chunks": func.length(chunks.c.data)}
+PAGE_WITH_CHUNKS = _PAGE.add_columns(
+    *(select(func.coalesce(func.sum(size), 0)).where(*_ITS_CHUNKS).label(name) for name, size in _IN_CHUNKS.items())
 )
-PAGE_WITH_CHUNKS = _PAGE.add_columns(_ENTRIES_IN_CHUNKS.scalar_subquery().label("entries_in_chunks"))
-PAGE_WITHOUT_CHUNKS = _PAGE.add_columns(literal(0).label("entries_in_chunks"))
+PAGE_WITHOUT_CHUNKS = _PAGE.add_columns(*(literal(0).label(name) for name in _IN_CHUNKS))
+
+
+def read_pages(connection: Connection, jobs: Sequence[LockedJob], first: int) -> dict[str, Page]:
+    """Read the page that starts at this shard, for each of the jobs, by the id of its result."""
+    query = PAGE_WITH_CHUNKS if any(job.entries for job in jobs) else PAGE_WITHOUT_CHUNKS
+    pages: dict[str, Page] = {job.result_id: {} for job in jobs}
+    wanted = {"result_ids": list(pages), "first": first, "last": first + SHARDS_PER_PAGE - 1}
+    for row in connection.execute(query, wanted).all() if jobs else ():
+        pages[row.result_id][row.number] = row
+    return pages
 
 
 class ShardPages:
     """The last page that was read is kept, so most jobs need one query however often they are gone through."""
 
-    def __init__(self, connection: Connection, job: LockedJob) -> None:
-        self.connection, self.result_id, self.shards = connection, job.result_id, job.shards_made
-        self.query = PAGE_WITH_CHUNKS if job.entries else PAGE_WITHOUT_CHUNKS
-        self._kept: tuple[range, Page] = range(0), {}
+    def __init__(self, connection: Connection, job: LockedJob, first_page: Page | None = None) -> None:
+        self.connection, self.job, self.shards = connection, job, job.shards_made
+        self._kept = (range(0), {}) if first_page is None else (self._numbers_from(0), first_page)
 
     def __iter__(self) -> Iterator[tuple[range, Page]]:
         """Each page, with the numbers that it should hold."""
@@ -48,14 +59,15 @@ class ShardPages:
     def holding(self, number: int) -> tuple[range, Page]:
         if number not in self._kept[0]:
             first = number - number % SHARDS_PER_PAGE
-            numbers = range(first, min(first + SHARDS_PER_PAGE, self.shards))
-            rows = self.connection.execute(self.query, {"result": self.result_id, "first": first, "last": numbers[-1]})
-            self._kept = numbers, {row.number: row for row in rows.all()}
+            self._kept = self._numbers_from(first), read_pages(self.connection, [self.job], first)[self.job.result_id]
         return self._kept
 
     def forget(self) -> None:
         """Call this after changing rows."""
         self._kept = range(0), {}
+
+    def _numbers_from(self, first: int) -> range:
+        return range(first, min(first + SHARDS_PER_PAGE, self.shards))
 
 
 class Subtotals(Sequence[Json]):

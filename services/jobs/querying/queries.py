@@ -12,6 +12,7 @@ from services.jobs.job import IS_UNFINISHED
 from services.jobs.notifying.webhooks.deliveries import SHOWN_DELIVERY, is_latest_delivery
 from services.jobs.querying.damage import CHECKED_RESULT, fail_jobs_of, unreported_damage
 from services.jobs.querying.pages import first_page, split_by_size, stored_size
+from services.jobs.scheduling.reasons import WAITING_REASON
 from services.storage.checksums import CHECKED_SHARD, stored_json
 from services.storage.database import AnyRow, Database, Now
 from services.storage.tables import batches, deleted_jobs, deliveries, jobs, results, shards
@@ -25,7 +26,7 @@ _IDS = bindparam("ids", expanding=True, type_=jobs.c.id.type)
 _WITH_RESULT = jobs.join(results, results.c.id == jobs.c.result_id)
 _OF_RESULT = *CHECKED_RESULT, stored_json(results.c.summary), stored_json(results.c.provenance)
 _WITH_DELIVERY = _WITH_RESULT.outerjoin(deliveries, is_latest_delivery("job_id", jobs))
-JOBS = select(jobs, *_OF_RESULT, *SHOWN_DELIVERY, Now().label("now")).select_from(_WITH_DELIVERY)
+JOBS = select(jobs, *_OF_RESULT, *SHOWN_DELIVERY, WAITING_REASON, Now().label("now")).select_from(_WITH_DELIVERY)
 ONE_JOB = JOBS.where(jobs.c.id == bindparam("id"), jobs.c.owner == bindparam("owner"))
 JOBS_BY_ID = JOBS.where(jobs.c.id.in_(_IDS))
 JOB_SIZE = stored_size(results.c.problem, results.c.summary, jobs.c.metadata)

@@ -1,33 +1,29 @@
-"""Leases the next shard of a queue. A shard's row is made when it is first claimed."""
+"""Leases shards to a slot. A shard's row is made when it is first claimed."""
 
 import secrets
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, insert, select, update
 
 from services.jobs.context import Context
-from services.jobs.control import fail_job
 from services.jobs.finishing.audit import Run, is_next_to_run, load_runs
 from services.jobs.job import LEAVE_FOR_NEWER_WORKER_SECONDS, ErrorCode, LockedJob, Queue
-from services.jobs.querying.damage import CHECKED_PROBLEM, DAMAGED_PROBLEM, has_sound_problem
-from services.jobs.scheduling.budget import fail_if_out_of_cpu
-from services.jobs.scheduling.lease import THIS_SHARD, Lease
+from services.jobs.querying.damage import DAMAGED_PROBLEM, has_sound_problem
+from services.jobs.scheduling.candidates import Excluded, lock_next_jobs
+from services.jobs.scheduling.lease import THIS_SHARD, Lease, enforce_cpu_limit, save_jobs
+from services.jobs.scheduling.order import Candidate
 from services.jobs.scheduling.replan import plan_again
-from services.jobs.scheduling.turns import NOTHING_EXCLUDED, Excluded, Turns
-from services.jobs.scheduling.workers import LIVE_WORKERS
+from services.jobs.scheduling.workers import LIVE_WORKERS, Slot
 from services.kinds.kind import Kind, Plan
 from services.kinds.registry import KINDS
 from services.storage.checksums import stored_json
-from services.storage.tables import results, shards
+from services.storage.database import AnyRow
+from services.storage.tables import shards
 
-MOST_JOBS_TRIED = 8
 MOST_AWAITING_OTHERS = 100
 """A worker starts no new shard of a job while so many of its runs await an audit by someone else."""
 
-PROBLEM = select(*CHECKED_PROBLEM).where(results.c.id == bindparam("result"))
 PENDING = (
     select(shards.c.number, shards.c.attempts, shards.c.failures, stored_json(shards.c.runs))
     .where(shards.c.result_id == bindparam("result"), shards.c.subtotal.is_(None), shards.c.state == "pending")
@@ -36,16 +32,6 @@ PENDING = (
 )
 LEASE_AGAIN = update(shards).where(THIS_SHARD).values(attempts=shards.c.attempts + 1)
 MAKE_SHARD = insert(shards).values(attempts=1, failures=0, entries=0)
-
-
-Taken = TypeVar("Taken")
-
-
-class Slot(NamedTuple):
-    worker: str
-    queue: Queue
-    thread: int = 0
-    """Tells one of a worker's slots from the others."""
 
 
 class NextShard(NamedTuple):
@@ -69,65 +55,30 @@ class Claim:
     """As it was before the claim."""
 
 
-def claim_shard(
-    context: Context, turns: Turns, slot: Slot, excluded: Excluded = NOTHING_EXCLUDED, staying: str | None = None
-) -> Claim | None:
-    return take_turn(context, turns, partial(claim_from, context, slot), excluded, staying)
+class Claimed(NamedTuple):
+    claims: list[Claim]
+    passed_over: list[str]
+    """The ids of the jobs that had nothing for this worker."""
 
 
-def take_turn(
-    context: Context,
-    turns: Turns,
-    take_from: Callable[[Connection, LockedJob], Taken | None],
-    excluded: Excluded = NOTHING_EXCLUDED,
-    staying: str | None = None,
-) -> Taken | None:
-    """`staying` is an owner whose turn goes on. A job that has nothing for this worker is passed over."""
-    for _ in range(MOST_JOBS_TRIED):
-        with context.database.reading() as connection:  # finding nothing takes no write lock
-            if (owner := turns.next_owner(connection, excluded, staying)) is None:
-                return None
-        with context.database.writing() as connection:
-            if not (job := turns.lock_next_job(connection, owner, excluded)):
-                return None
-            if taken := take_from(connection, job):
-                return taken
-        excluded = excluded._replace(job_ids=(*excluded.job_ids, job.id))
-    return None
-
-
-def claim_from(context: Context, slot: Slot, connection: Connection, job: LockedJob) -> Claim | None:
-    kind = KINDS.get(job.kind)
-    if kind is None or job.plan_version > kind.plan_version:
-        job.send_to_back(connection, delay=LEAVE_FOR_NEWER_WORKER_SECONDS)
-        return None
-    result = connection.execute(PROBLEM, {"result": job.result_id}).one()
-    if not has_sound_problem(kind, result):
-        fail_job(connection, job.id, ErrorCode.DAMAGED_RESULT, DAMAGED_PROBLEM)
-        return None
-    if fail_if_out_of_cpu(connection, job, context.settings):
-        return None
-    if job.plan_version < kind.plan_version and not plan_again(connection, job, kind, result.problem):
-        return None
-    if (shard := _next_shard(connection, job, slot.worker)) is None:
-        job.send_to_back(connection)
-        return None
-    plan = Plan(**job.plan)
-    lease = Lease(job.id, job.result_id, shard.number, secrets.token_hex(16))
-    terms = lease_terms(context, slot, lease.token, job.now)
-    if shard.number < job.shards_made:
-        connection.execute(LEASE_AGAIN, {"result": job.result_id, "shard": shard.number, **terms})
-    else:
-        connection.execute(MAKE_SHARD, shard_place(job, plan, shard.number) | terms)
-        job.shards_made += 1
-    job.lease_one()
-    job.save(connection)
-    return Claim(lease, slot, kind, result.problem, result.problem_key, plan, job, shard)
-
-
-def lease_terms(context: Context, slot: Slot, token: str, now: float) -> dict[str, Any]:
-    expiry = now + context.settings.lease_seconds
-    return {"state": "leased", "token": token, "lease_expires_at": expiry, **slot._asdict()}
+def claim_shards(
+    context: Context, slot: Slot, queue: Queue, candidate: Candidate, excluded: Excluded, limit: int
+) -> Claimed:
+    """Lease one shard from each of the first `limit` jobs of the candidate's group, in one transaction."""
+    claimed, locked, token = Claimed([], []), [], secrets.token_hex(16)
+    with context.database.writing() as connection:
+        for row in lock_next_jobs(connection, queue, candidate, excluded, limit):
+            locked.append(job := LockedJob.of(row))
+            if _can_run_here(context, connection, job, row) and (shard := _next_shard(connection, job, slot)):
+                lease = Lease(job.id, job.result_id, shard.number, token)
+                problem = KINDS[job.kind], row.problem, row.problem_key, Plan(**job.plan)
+                claimed.claims.append(Claim(lease, slot, *problem, job, shard))
+            else:
+                job.turn_at = max(job.turn_at or 0, job.now)
+                claimed.passed_over.append(job.id)
+        _lease(context, connection, claimed.claims)
+        save_jobs(connection, locked)
+    return claimed
 
 
 def shard_place(job: LockedJob, plan: Plan, number: int) -> dict[str, Any]:
@@ -135,15 +86,48 @@ def shard_place(job: LockedJob, plan: Plan, number: int) -> dict[str, Any]:
     return {"result_id": job.result_id, "number": number, "start": units.start, "stop": units.stop}
 
 
-def _next_shard(connection: Connection, job: LockedJob, worker: str) -> NextShard | None:
-    """The first that waits to be run again and suits this worker, or else a new one."""
+def _can_run_here(context: Context, connection: Connection, job: LockedJob, result: AnyRow) -> bool:
+    """Check the job, and plan it again if its plan is an older release's. One that can run nowhere is failed."""
+    kind = KINDS.get(job.kind)
+    if kind is None or job.plan_version > kind.plan_version:
+        job.turn_at = job.now + LEAVE_FOR_NEWER_WORKER_SECONDS
+        return False
+    enforce_cpu_limit(job, context.settings)
+    if not has_sound_problem(kind, result):
+        job.fail(ErrorCode.DAMAGED_RESULT, DAMAGED_PROBLEM)
+    if not job.failure and job.plan_version < kind.plan_version:
+        plan_again(connection, job, kind, result.problem)
+    return not job.failure
+
+
+def _next_shard(connection: Connection, job: LockedJob, slot: Slot) -> NextShard | None:
+    """Find the first shard that waits to be run again and suits this worker, or else a new one."""
     if job.shards_pending:
-        most = MOST_AWAITING_OTHERS if job.audit else 1
-        live_workers = [live.name for live in connection.execute(LIVE_WORKERS)] if job.audit else []
+        most = MOST_AWAITING_OTHERS if job.is_audited else 1
+        live_workers = connection.execute(LIVE_WORKERS).all() if job.is_audited else []
+        rivals = [(worker.name, worker.machine) for worker in live_workers]
         for row in connection.execute(PENDING, {"result": job.result_id, "most": most}).all():
             runs = load_runs(row.runs)
-            if is_next_to_run(worker, runs, live_workers):
+            if is_next_to_run((slot.worker, slot.machine), runs, rivals):
                 return NextShard(row.number, row.attempts, row.failures, runs)
     if job.shards_made == job.shards_total or job.shards_pending >= MOST_AWAITING_OTHERS:
         return None
     return NextShard(job.shards_made)
+
+
+def _lease(context: Context, connection: Connection, claims: list[Claim]) -> None:
+    made, retried = [], []
+    for claim in claims:
+        job, number = claim.job, claim.shard.number
+        terms = {"state": "leased", "token": claim.lease.token, **claim.slot._asdict()}
+        terms |= {"running_since": job.now, "lease_expires_at": job.now + context.settings.lease_seconds}
+        if number < job.shards_made:
+            retried.append({"result": job.result_id, "shard": number, **terms})
+        else:
+            made.append(shard_place(job, claim.plan, number) | terms)
+            job.shards_made += 1
+        job.lease_one()
+    if made:
+        connection.execute(MAKE_SHARD, made)
+    if retried:
+        connection.execute(LEASE_AGAIN, retried)

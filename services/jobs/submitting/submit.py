@@ -186,7 +186,7 @@ def _queued_row(draft: Draft, owner: str, batch_id: str | None, now: float) -> R
         "reused": False,
         "state": State.QUEUED,
         "queue": work.queue,
-        "line": batch_id or "",
+        "fairness_group": batch_id or "",
         "turn_at": now,
         "plan": vars(work.plan),
         "plan_version": work.kind.plan_version,

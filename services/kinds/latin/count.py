@@ -10,7 +10,7 @@ from services.core.errors import InvalidRequest
 from services.core.limits import Limits
 from services.kinds.counts import CountResult, count_fields
 from services.kinds.kind import Estimate, JobRequest, Json, Kind, Output, Plan, Size
-from services.kinds.wording import Wording, count_headline
+from services.kinds.wording import Wording, counted
 from services.latin.construction import reason_for_none
 from services.latin.every_square import LARGEST_N, every_square, search_seconds
 from services.queens.torus.polya import has_solution
@@ -36,13 +36,17 @@ def _job_title(problem: Order) -> str:
     return f"Count pandiagonal Latin squares of order {problem.n:,}"
 
 
+def _headline(problem: Order, result: Json) -> str:
+    return f"{counted(result['count'], 'square')} with the first row in order"
+
+
 class LatinCount(Kind[LatinCountRequest, Order]):
     name = "latin.count"
     request_type = LatinCountRequest
     problem_type = Order
     result_type = LatinCountResult
     examples = ({"n": 7},)
-    wording = Wording("Count pandiagonal Latin squares", _job_title, count_headline("square"))
+    wording = Wording("Count pandiagonal Latin squares", _job_title, _headline)
     default_method = "exact_cover"
 
     def problem(self, request: LatinCountRequest, limits: Limits) -> Order:

@@ -31,6 +31,7 @@ class QueensCountResult(CountResult):
     torus_classes: int | None = Field(default=None, description="Solutions up to every symmetry of the torus.")
     method: Method
     audited: int | None = Field(default=None, description="Of an audit: how many shards were run twice or more.")
+    audited_on_other_host: int | None = Field(default=None, description="How many of those a second host confirmed.")
     reason: str | None = Field(default=None, description="Why there is no solution, if that needs no search.")
 
 
@@ -40,6 +41,7 @@ class QueensPartResult(BaseModel):
     partition: str = Field(description="The parts of one partition add up to the count. Never mix two.")
     method: Method
     audited: int | None = Field(default=None, description="Of an audit: how many shards were run twice or more.")
+    audited_on_other_host: int | None = Field(default=None, description="How many of those a second host confirmed.")
     reason: str | None = Field(default=None, description="Why there is no solution, if that needs no search.")
 
 
@@ -131,7 +133,9 @@ class QueensCount(Kind[CountRequest, CountProblem]):
         if problem.has_classes:
             classes = classes_by_size(problem.n, *_turn_counts(summary))
             result |= {"unique": sum(classes.values()), "classes": {str(size): classes[size] for size in classes}}
-        result |= {name: summary[name] for name in ("torus_classes", "audited") if name in summary}
+        result |= {
+            name: summary[name] for name in ("torus_classes", "audited", "audited_on_other_host") if name in summary
+        }
         result["method"] = self.method(problem, summary)
         if reason := evident_reason(problem.board, base):
             result["reason"] = reason

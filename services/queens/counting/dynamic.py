@@ -83,18 +83,24 @@ def _allowed_squares(board: Board) -> Masks:
 def _next_row(
     lines: NDArray[np.uint32], ways: NDArray[np.int64], allowed: Masks, checkpoint: Checkpoint
 ) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
-    """The table has room for every child, merged or not. Pages of it that are never written take no memory."""
+    """Make the next row's states, telling the checkpoint of each growth before it happens.
+
+    The table has room for every child, merged or not. Pages of it that are never written take no memory.
+    """
     steps = [slice(start, start + STATES_A_STEP) for start in range(0, len(ways), STATES_A_STEP)]
-    room = 0
+    births = []
     for step in steps:
         checkpoint()
         taken = np.bitwise_or.reduce(lines[step], axis=1)
-        room += int(np.bitwise_count(allowed[0] & ~taken).sum())
-    slots = np.zeros(1 + int(SLOTS_A_CHILD * room), np.uint32)
-    children = States(np.empty((room, 3), np.uint32), np.empty(room, np.int64), slots)
+        births.append(int(np.bitwise_count(allowed[0] & ~taken).sum()))
+    room = sum(births)
+    slot_count = 1 + int(SLOTS_A_CHILD * room)
+    fixed_bytes = (len(ways) * BYTES_A_STATE) + (slot_count * BYTES_A_SLOT)
+    checkpoint(table_bytes=fixed_bytes)
+    children = States(np.empty((room, 3), np.uint32), np.empty(room, np.int64), np.zeros(slot_count, np.uint32))
     size = 0
-    for step in steps:
-        checkpoint()
+    for step, born in zip(steps, births, strict=True):
+        checkpoint(table_bytes=fixed_bytes + ((size + born) * BYTES_A_STATE))
         size = _place_queens(lines[step], ways[step], allowed, children, size)
     return children.lines[:size], children.ways[:size]
 

@@ -17,6 +17,7 @@ from services.queens.torus.tree import Rules, children, open_rows, piece_of, roo
 from services.queens.torus.verification import Solutions, obeying
 
 SMALL_TREE_SECONDS = 0.1
+MOST_SORTED = 1_000_000  # solutions
 
 
 def solutions_in_order(
@@ -35,15 +36,25 @@ def solutions_in_order(
 
 
 def _in_order(board: Board, search: Search, position: Position, checkpoint: Checkpoint) -> Iterator[Solutions]:
-    if not _is_small(board, search.rules, position):
+    solutions = _gathered(search, position, checkpoint) if _is_small(board, search.rules, position) else None
+    if solutions is None:
         for child in children(search.rules, position, _top_open_row(position)):
             yield from _in_order(board, search, child, checkpoint)
-        return
-    solutions = np.concatenate(list(search.solutions(position, checkpoint)))
-    if len(solutions):
+    elif len(solutions):
         as_bytes = solutions.view(f"S{search.rules.n}")
         as_bytes.sort(axis=0)
         yield solutions
+
+
+def _gathered(search: Search, position: Position, checkpoint: Checkpoint) -> Solutions | None:
+    """Find all of a tree's solutions, or return None if it has too many to sort, whatever its estimate said."""
+    found, count = [], 0
+    for solutions in search.solutions(position, checkpoint):
+        found.append(solutions)
+        count += len(solutions)
+        if count > MOST_SORTED:
+            return None
+    return np.concatenate(found)
 
 
 def _is_small(board: Board, rules: Rules, position: Position) -> bool:

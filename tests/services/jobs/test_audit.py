@@ -4,13 +4,18 @@ from hypothesis import strategies as st
 
 from services.jobs.finishing.audit import is_chosen
 from services.jobs.job import Queue
-from services.jobs.scheduling.claim import Slot
-from services.jobs.scheduling.workers import beat
+from services.jobs.scheduling.workers import Slot, beat
 from tests.support.exact import assert_exact
+from tests.support.in_process import work_until_idle
 from tests.support.rigged import COUNT, SHARDS
 from worker.runner import Runner
 
 AUDITED = COUNT | {"audit": 1}
+
+
+def machine_of(worker):
+    """A name such as `box@one:7` is that of a container on the machine `one`."""
+    return worker.partition(":")[0].rpartition("@")[2]
 
 
 @pytest.fixture
@@ -19,12 +24,13 @@ def work_as(client, rig):
 
     def run_all(name):
         rig.lie(by=8 if name == "liar" else 0)
-        runner = Runner(client.context, Slot(name, Queue.MAIN))
-        return sum(iter(lambda: runner.run_next(Queue.MAIN), False))
+        done_before = client.sql("SELECT sum(attempts) FROM shards")
+        work_until_idle(Runner(client.context, Slot(name, Queue.MAIN, machine=machine_of(name))))
+        return client.sql("SELECT sum(attempts) FROM shards") != done_before
 
     def work(*names):
         for name in names:
-            beat(client.context.database, name, slots=1)
+            beat(client.context.database, name, slots=1, machine=machine_of(name))
         while sum(map(run_all, names)):
             pass
 
@@ -85,3 +91,38 @@ def test_an_audit_reuses_only_a_result_that_was_audited_as_thoroughly(client):
 def test_an_audit_counts_in_the_estimate(client):
     plain, audited = (client.post("/v1/estimates", json=request).json["cpu_seconds"] for request in (COUNT, AUDITED))
     assert audited == pytest.approx(2 * plain, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("workers", "confirmed"),
+    [(["one:1", "one:2"], 0), (["box@one:1", "other box@one:1"], 0), (["one:1", "one:2", "two:1"], SHARDS)],
+)
+def test_an_audit_prefers_another_host_and_says_how_often_it_had_one(client, work_as, workers, confirmed):
+    job = client.submit(AUDITED)
+    work_as(*workers)
+    result = client.refresh(job)["result"]
+    assert (result["audited"], result["audited_on_other_host"]) == (SHARDS, confirmed)
+    assert all(len(set(runs)) == 2 for runs in runs_of(client, job))
+
+
+@pytest.mark.parametrize("worker", ["test", "its successor"])
+def test_a_wrong_subtotal_with_a_valid_checksum_is_found_and_replaced(client, rig, work_as, worker):
+    job = client.submit(COUNT)
+    for error in (0, 0, 1, *[0] * (SHARDS - 3)):
+        rig.lie(by=error)
+        client.run_shards(1)
+    assert "The totals are inconsistent" in client.refresh(job)["progress"]["note"]
+    work_as(worker)
+    assert_exact(client.read, job)
+    assert "replaced" in client.refresh(job)["progress"]["note"]
+    assert client.sql("SELECT DISTINCT failures FROM shards") == [(0,)]
+
+
+def test_totals_that_no_audit_mends_fail_the_job_and_a_resume_audits_them_again(client, rig, work_as):
+    job = client.submit(COUNT)
+    rig.lie(by=1, only_shard=3)
+    client.work()
+    assert client.refresh(job)["error"]["detail"].startswith("The totals are inconsistent")
+    client.act(job, "resume")
+    work_as("sound")
+    assert_exact(client.read, job)

@@ -1,3 +1,4 @@
+import tracemalloc
 from dataclasses import replace
 
 import pytest
@@ -7,7 +8,7 @@ from services.results import solution_list
 from tests.support.exact import assert_exact
 from tests.support.hogs import ENDLESS, LONG_COUNT, LONG_LIST
 from tests.support.rigged import COUNT, LIST
-from worker import instalments
+from worker import shard_run
 
 ONE_SHARD = {"kind": "queens.enumerate", "n": 9}
 
@@ -15,7 +16,7 @@ ONE_SHARD = {"kind": "queens.enumerate", "n": 9}
 @pytest.fixture
 def small_instalments(monkeypatch):
     monkeypatch.setattr(solution_list, "CHUNK_SOLUTIONS", 16)
-    monkeypatch.setattr(instalments, "INSTALMENT_BYTES", 100)
+    monkeypatch.setattr(shard_run, "INSTALMENT_BYTES", 100)
 
 
 def assert_resumes_once_raised(client, job, limit):
@@ -52,7 +53,7 @@ def test_a_shard_in_a_process_of_its_own_counts_too(client):
     job = client.submit(ENDLESS)
     client.settings.max_job_cpu_seconds = 0.1
     claim = client.claim()
-    client.runner.run(replace(claim, shard=claim.shard._replace(failures=1)))
+    client.run(replace(claim, shard=claim.shard._replace(failures=1)))
     assert client.refresh(job)["error"]["code"] == "over_budget"
 
 
@@ -74,3 +75,20 @@ def test_a_shard_stores_chunks_as_it_goes_and_its_next_attempt_replaces_them(cli
     assert_resumes_once_raised(client, job, "max_job_bytes")
     size = client.sql("SELECT sum(length(data)) FROM chunks")
     assert client.sql("SELECT stored_bytes FROM jobs") == client.sql("SELECT sum(stored_bytes) FROM totals") == size
+
+
+@pytest.mark.parametrize("each_database", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("failures", [0, 1], ids=["in the slot", "isolated"])
+def test_a_dynamic_count_fails_before_it_passes_its_memory_limit(client, failures):
+    client.solve({"kind": "queens.count", "n": 8, "method": "dynamic"})  # loading the kernels takes memory too
+    client.settings.max_dynamic_bytes = 10**6
+    job, claim = client.submit(LONG_COUNT | {"method": "dynamic"}), client.claim(Queue.QUICK) or client.claim()
+    tracemalloc.start()
+    try:
+        client.run(replace(claim, shard=claim.shard._replace(failures=failures)))
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    error = client.refresh(job)["error"]
+    assert (error["code"], "BEZZEL_MAX_DYNAMIC_BYTES" in error["detail"]) == ("over_budget", True)
+    assert peak < 2 * 10**6

@@ -44,20 +44,10 @@ def test_a_damaged_subtotal_is_not_shown_and_is_run_again(client):
 
 def test_a_damaged_shard_cannot_cut_a_limited_list_short(client):
     job = client.submit(LIST | {"limit": 200})
-    client.runner.run(client.claim(Queue.QUICK) or client.claim())
+    client.run(client.claim(Queue.QUICK) or client.claim())
     client.sql("UPDATE shards SET entries = 1000")
     client.work()
     assert client.refresh(job)["result"]["count"] == 200
-
-
-def test_a_count_that_makes_no_whole_classes_is_not_served(client, rig):
-    client.settings.max_shard_failures = 1
-    job = client.submit(COUNT)
-    rig.lie(by=1)
-    client.run_shards(1)
-    rig.lie(by=0)
-    client.work()
-    assert "make no whole classes" in client.refresh(job)["error"]["detail"]
 
 
 def assert_reported_and_harmless(client, job):

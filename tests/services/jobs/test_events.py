@@ -46,7 +46,7 @@ def test_every_way_to_end_leaves_one_event(client):
 def test_a_batch_is_done_each_time_that_its_last_job_ends(client):
     batch = client.submit_batch([TINY, COUNT])
     client.act(client.act(batch, "cancel"), "resume")
-    client.runner.run_next("quick")
+    client.run_shards(1, "quick")
     for job_id in reversed(batch["job_ids"]):
         client.delete(f"/v1/jobs/{job_id}")
     types = ["job.cancelled"] * 2 + ["batch.done", "job.succeeded", "job.deleted", "batch.done", "job.deleted"]

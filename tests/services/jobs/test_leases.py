@@ -5,8 +5,9 @@ import pytest
 from sqlalchemy.exc import IntegrityError
 
 from services.jobs.context import Context
+from services.jobs.finishing.ending import HandedBack, Report, end_shards
 from services.jobs.maintenance.rescue import rescue_expired
-from services.jobs.scheduling.lease import hand_back, renew
+from services.jobs.scheduling.lease import Usage, renew
 from tests.support.exact import assert_exact
 from tests.support.rigged import COUNT, LIST
 from tests.support.waiting import until
@@ -35,10 +36,10 @@ def test_a_rescued_shard_can_be_finished_only_by_its_new_holder(client):
     new = client.claim()
     assert new.lease.shard == old.lease.shard
     assert not renew(client.context, old.lease)
-    client.runner.run(old)
+    client.run(old)
     assert client.refresh(job)["progress"]["shards_done"] == 0
     for _ in range(2):
-        client.runner.run(new)
+        client.run(new)
     client.work()
     assert_exact(client.read, job)
 
@@ -49,7 +50,7 @@ def test_a_holder_whose_job_was_deleted_cannot_finish_its_successor(client):
     assert client.delete(deleted["links"]["self"]).status_code == 204
     job = client.submit(LIST)
     client.claim()
-    client.runner.run(old)
+    client.run(old)
     assert client.refresh(job)["progress"]["shards_done"] == 0
     assert client.sql("SELECT count(*) FROM chunks") == [(0,)]
 
@@ -71,7 +72,7 @@ def test_handing_back_is_no_failure(client):
     client.settings.max_shard_failures = 1
     job = client.submit(COUNT)
     for _ in range(3):
-        hand_back(client.context, client.claim().lease)
+        end_shards(client.context, [Report(client.claim(), HandedBack(), Usage(seconds=1))])
     assert client.sql("SELECT attempts, failures FROM shards") == [(3, 0)]
     client.work()
     assert_exact(client.read, job)

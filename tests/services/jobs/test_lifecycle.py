@@ -13,7 +13,8 @@ TINY = {"kind": "queens.count", "n": 8}
 def test_a_job_is_queued_then_runs_then_succeeds(client):
     job = client.submit(LIST | {"label": "mine"})
     assert (job["state"], job["done"], job["label"], job["started_at"]) == ("queued", False, "mine", None)
-    assert job["progress"] == {"fraction": 0, "shards_done": 0, "shards_total": SHARDS, "eta_seconds": None}
+    untouched = {"fraction": 0, "shards_done": 0, "shards_total": SHARDS, "eta_seconds": None, "note": None}
+    assert job["progress"] == untouched
     assert client.get(f"/v1/jobs/{job['id']}/solutions").json["code"] == "not_ready"
 
     client.run_shards(2)
@@ -32,7 +33,7 @@ def test_shards_may_finish_in_any_order(client):
     claims = [client.claim() for _ in range(SHARDS)]
     assert client.claim() is None
     for claim in reversed(claims):
-        client.runner.run(claim)
+        client.run(claim)
     assert_exact(client.read, job)
 
 
@@ -41,7 +42,7 @@ def test_a_limit_keeps_the_first_solutions_whichever_shard_finishes_first(client
     job = client.submit(LIST | {"limit": 200})
     while claims := [claim for queue in [*Queue] * 3 if (claim := client.claim(queue))]:
         for claim in reversed(claims):
-            client.runner.run(claim)
+            client.run(claim)
     result = client.refresh(job)["result"]
     assert (result["count"], result["complete"]) == (200, False)
     assert client.read(f"/v1/jobs/{job['id']}/solutions", limit=2000)["solutions"] == everything
@@ -70,7 +71,7 @@ def test_resume_continues_from_the_finished_shards(client):
     client.run_shards(3)
     running = client.claim()
     assert client.act(job, "cancel")["state"] == client.act(job, "cancel")["state"] == "cancelled"
-    client.runner.run(running)
+    client.run(running)
     assert client.claim() is None
 
     assert client.act(job, "resume")["progress"]["shards_done"] == 3
@@ -146,7 +147,7 @@ def test_a_job_planned_by_an_older_release_is_planned_again(client, monkeypatch)
     stale = client.claim()
     monkeypatch.setattr(type(KINDS[LIST["kind"]]), "plan_version", stale.kind.plan_version + 1)
     client.run_shards(1)
-    client.runner.run(stale)
+    client.run(stale)
     assert client.refresh(job)["progress"]["shards_done"] == 1
     client.work()
     assert_exact(client.read, job)
