@@ -16,8 +16,6 @@ from services.kinds.queens.count_request import CountProblem, CountRequest, coun
 from services.kinds.queens.request import board_spec, board_title, evident_reason
 from services.kinds.wording import Wording, counted
 from services.queens.counting.rotations import (
-    HALF_TURN,
-    QUARTER_TURN,
     check_classes,
     classes_by_size,
     count_unchanged,
@@ -109,8 +107,8 @@ class QueensCount(Kind[CountRequest, CountProblem]):
             subtotal = {"count": counter.count_scattered(problem.board, units, checkpoint), "method": method}
         if problem.has_classes:
             pieces = range(shard, piece_count(problem.n), plan.shards)
-            subtotal["half_turn"] = count_unchanged(problem.n, HALF_TURN, pieces, checkpoint)
-            subtotal["quarter_turn"] = count_unchanged(problem.n, QUARTER_TURN, pieces, checkpoint)
+            subtotal["half_turn"] = count_unchanged(problem.n, "half_turn", pieces, checkpoint)
+            subtotal["quarter_turn"] = count_unchanged(problem.n, "quarter_turn", pieces, checkpoint)
         return Output(subtotal)
 
     def merge(self, problem: CountProblem, subtotals: Sequence[Json], stored: Stored) -> Json:

@@ -17,7 +17,8 @@ from services.kinds.queens.request import BoardRequest, board_spec, board_title,
 from services.kinds.stored_result import StoredResult
 from services.kinds.wording import Wording, counted
 from services.queens.listing.selection import Selection
-from services.queens.listing.symmetric import Turn, fills_the_rows
+from services.queens.listing.symmetric import fills_the_rows
+from services.queens.search.orbits import Turn
 from services.results.codecs import ranked_solutions
 from services.results.codecs.key_ranking import numbers_of_keys
 from services.results.entries import EntryShape
