@@ -4,12 +4,12 @@ An audited shard goes back in line after each run, until two runs agree. Its `ru
 """
 
 import hashlib
-import math
 from collections.abc import Collection, Sequence
 from fractions import Fraction
-from itertools import combinations, count
+from itertools import combinations
 from typing import Any, NamedTuple
 
+from services.core.shuffling import coprime_stride
 from services.kinds.kind import Json
 
 MOST_RUNS = 4
@@ -45,7 +45,7 @@ def is_chosen(result_id: str, shard: int, shards: int, share: float) -> bool:
         return False
     seed = int.from_bytes(hashlib.sha256(result_id.encode()).digest())
     offset, first_stride = divmod(seed, shards)
-    stride = next(stride for stride in count(first_stride) if math.gcd(stride, shards) == 1)
+    stride = coprime_stride(shards, at_least=first_stride)
     place = (offset + stride * shard) % shards
     return place < Fraction(str(share)) * shards  # in floats, 0.07 * 100 is more than 7
 

@@ -12,8 +12,9 @@ from services.core.fields import omitted_at
 from services.queens.board import Board
 from services.queens.listing.keys import SortedKeys, spell
 from services.queens.listing.lister import Lister
-from services.queens.listing.symmetric import SymmetricLister, Turn
+from services.queens.listing.symmetric import SymmetricLister
 from services.queens.search.frontier import Bytes
+from services.queens.search.orbits import Turn
 from services.queens.search.tree import Tree, rows_to_fill
 from services.queens.symmetry import classify
 
