@@ -85,14 +85,17 @@ class Database:
             raise
 
     @contextmanager
-    def writing(self, may_use_reserve: bool = False) -> Iterator[Connection]:
+    def writing(self, may_use_reserve: bool = False, is_durable: bool = True) -> Iterator[Connection]:
         """Run one transaction, which commits unless the block raises.
 
         On SQLite it takes the write lock first, or a read and then a write could lose updates. It may grow the file
         into the room that `Disk` keeps for deleting jobs only if `may_use_reserve` is set.
+
+        Unless `is_durable` is set, the commit does not wait for the disk. A power cut may then undo the whole
+        transaction, but never once a later, durable one has committed.
         """
         with self._only_writer(), self.reading() as connection:
-            connection.exec_driver_sql("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN")
+            (sqlite.begin if self.is_sqlite else postgres.begin)(connection, is_durable)
             disk = None if may_use_reserve else self._disk
             size_before = sqlite.size(connection) if disk else 0
             connection.info[WILL_NOTIFY] = False

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import psycopg
 from psycopg.abc import PQGen
 from psycopg.conninfo import conninfo_to_dict
-from sqlalchemy import URL, Engine, create_engine, event, exc, make_url, text
+from sqlalchemy import URL, Connection, Engine, create_engine, event, exc, make_url, text
 from sqlalchemy.engine import ExceptionContext
 
 from services.core.settings import Settings
@@ -132,6 +132,11 @@ def _session_setup(settings: Settings, timeout_seconds: float | None, server_ver
 
 def _milliseconds(seconds: float) -> int:
     return math.ceil(1000 * seconds)
+
+
+def begin(connection: Connection, is_durable: bool) -> None:
+    """Begin a transaction that writes."""
+    connection.exec_driver_sql("BEGIN" if is_durable else "BEGIN; SET LOCAL synchronous_commit = off")
 
 
 def listen(engine: Engine, on_notice: Callable[[], None]) -> None:

@@ -118,6 +118,14 @@ def _prepare(connection: "sqlite3.Connection", _: Any) -> None:
         connection.execute(f"PRAGMA {pragma}")
 
 
+def begin(connection: Connection, is_durable: bool) -> None:
+    """Begin a transaction that writes. Whether commits wait for the disk is a setting of the connection."""
+    if connection.info.get("is_durable", True) != is_durable:
+        connection.exec_driver_sql(f"PRAGMA synchronous = {'FULL' if is_durable else 'NORMAL'}")
+        connection.info["is_durable"] = is_durable
+    connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+
 def size(connection: Connection) -> int:
     """Return the size in bytes that the file will have once the log and this transaction are copied into it."""
     pages: int = connection.exec_driver_sql("PRAGMA page_count").scalar_one()

@@ -2,6 +2,7 @@
 
 import threading
 from collections import Counter
+from typing import Any
 
 from services.core.logs import log
 from services.core.settings import Settings
@@ -15,6 +16,7 @@ class Publisher:
     def __init__(self, settings: Settings) -> None:
         self._app = celery_app(settings)
         self._unsent: Counter[str] = Counter()
+        self._last_counts: Counter[str] = Counter()
         self._has_unsent = threading.Condition()
         self._sender: threading.Thread | None = None
         self._is_failing = False
@@ -49,7 +51,13 @@ class Publisher:
             self._is_failing = False
 
     def _send_unless_enough(self, queue: str, count: int) -> None:
+        """Send the messages, and only then count the queue's, so that the count does not delay a waiting job."""
         with self._app.producer_or_acquire() as producer:
-            if producer.channel.queue_declare(queue).message_count < ENOUGH_WAITING:
+            if self._last_counts[queue] < ENOUGH_WAITING or _count_waiting(producer, queue) < ENOUGH_WAITING:
                 for _ in range(count):
                     self._app.send_task(RUN_SHARDS, args=[queue], queue=queue, ignore_result=True, producer=producer)
+                self._last_counts[queue] = _count_waiting(producer, queue)
+
+
+def _count_waiting(producer: Any, queue: str) -> int:
+    return int(producer.channel.queue_declare(queue).message_count)

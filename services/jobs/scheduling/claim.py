@@ -64,9 +64,12 @@ class Claimed(NamedTuple):
 def claim_shards(
     context: Context, slot: Slot, queue: Queue, candidate: Candidate, excluded: Excluded, limit: int
 ) -> Claimed:
-    """Lease one shard from each of the first `limit` jobs of the candidate's group, in one transaction."""
+    """Lease one shard from each of the first `limit` jobs of the candidate's group, in one transaction.
+
+    It need not be durable: if a crash undoes it, the token is gone and the shard is claimed again.
+    """
     claimed, locked, token = Claimed([], []), [], secrets.token_hex(16)
-    with context.database.writing() as connection:
+    with context.database.writing(is_durable=False) as connection:
         for row in lock_next_jobs(connection, queue, candidate, excluded, limit):
             locked.append(job := LockedJob.of(row))
             if _can_run_here(context, connection, job, row) and (shard := _next_shard(connection, job, slot)):
