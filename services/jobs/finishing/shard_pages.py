@@ -79,6 +79,9 @@ class Subtotals(Sequence[Json]):
     def __len__(self) -> int:
         return self.pages.shards
 
+    def __iter__(self) -> Iterator[Json]:
+        return map(self.__getitem__, range(len(self)))
+
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
             return [self[number] for number in range(len(self))[index]]

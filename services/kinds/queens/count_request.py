@@ -1,6 +1,7 @@
 """What a count may ask for, and the problem that a request becomes."""
 
 from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Literal
 
 from pydantic import Field
@@ -43,7 +44,7 @@ class CountProblem(Board):
     part: int = omitted_at(0)
     parts: int | None = omitted_at(None)
 
-    @property
+    @cached_property
     def board(self) -> Board:
         return Board(**{field.name: getattr(self, field.name) for field in fields(Board)})
 
