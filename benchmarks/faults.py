@@ -7,13 +7,14 @@ import time
 import psutil
 
 from benchmarks.harness import check
-from benchmarks.stages import LEASE_SECONDS
+from benchmarks.stages import LEASE_SECONDS, PRIORITIES, RECOVERY_SECONDS, check_result
 from services.jobs.broker.celery_app import RUN_SHARDS, celery_app
 from services.kernels.cache import cache_folder
 from tests.support.greedy import Greedy
 from tests.support.hogs import ENDLESS, LONG_COUNT
 from tests.support.outages import flushed, frozen, killed, read_only
 from tests.support.processes import signal_all
+from tests.support.rigged import COUNT, LIST
 from tests.support.tampering import damage_subtotals, damage_summary, step_clock_back
 from tests.support.waiting import until
 
@@ -89,6 +90,33 @@ def hog_every_slot(stage):
     hogs = stage.api.http.post("/v1/batches", json={"jobs": [LONG_COUNT, ENDLESS] * 2}).json()
     stage.paths.append(stage.api.solve({"kind": "queens.count", "n": 17, "reuse": False})["links"]["self"])
     stage.api.http.delete(hogs["links"]["self"]).raise_for_status()
+
+
+def change_priorities(stage):
+    for path in stage.paths:
+        stage.api.http.patch(path, json={"priority": stage.rng.choice(PRIORITIES)}).raise_for_status()
+
+
+def harm_a_batch_with_paused_shards(stage):
+    """Harm a worker whose slots have paused endless jobs for the rest of their batch.
+
+    The batch's other jobs must outlive their retention for as long as it is unfinished, and expire once it is done.
+    """
+    api, requests = stage.api, [ENDLESS, ENDLESS | {"seed": 1}, COUNT, LIST]
+    body = {"jobs": requests, "priority": PRIORITIES[0] - 1, "keep_seconds": 1}
+    batch = api.http.post("/v1/batches", json=body).raise_for_status().json()
+    endless, _, *others = (f"/v1/jobs/{job_id}" for job_id in batch["job_ids"])
+    until(lambda: api.get(endless)["state"] == "running", RECOVERY_SECONDS)
+    for path in others:
+        api.http.patch(path, json={"priority": PRIORITIES[-1]}).raise_for_status()
+    stage.rng.choice([kill_pool_process, kill_whole_worker, stop_worker_gracefully, freeze_pool_past_its_lease])(stage)
+    for path in others:
+        stage.await_end(path)
+    time.sleep(body["keep_seconds"] + 1)
+    for path in others:
+        check_result(api, api.get(path))
+    api.http.post(f"{batch['links']['self']}/cancel").raise_for_status()
+    until(lambda: api.http.get(endless).status_code == 404, RECOVERY_SECONDS, "the batch's expiry")
 
 
 def step_the_clock_back(stage):
@@ -184,6 +212,7 @@ ANYWHERE = [
     freeze_pool_past_its_lease,
     repeat_messages,
     cancel_and_resume,
+    change_priorities,
     delete_a_job,
     damage_a_jobs_subtotals,
     damage_a_summary,
@@ -199,7 +228,8 @@ WITH_SERVERS = [
     freeze_postgres,
     make_postgres_read_only,
 ]
-RARE = [hog_every_slot, damage_kernel_cache]  # they take several times the CPU of the others
+# These take several times the CPU of the others.
+RARE = [hog_every_slot, harm_a_batch_with_paused_shards, damage_kernel_cache]
 
 IN_A_CLUSTER = 4 * [*ANYWHERE, *WITH_SERVERS] + RARE
 EMBEDDED = 4 * [*ANYWHERE, fill_the_disk] + RARE

@@ -13,6 +13,7 @@ import redis
 
 from benchmarks.harness import DATABASES, check, print_table, running_service
 from tests.published import SOLUTIONS
+from tests.support.hogs import ENDLESS
 
 USERS = 4
 SAMPLES = 10
@@ -49,6 +50,17 @@ def run_batch(service, rng):
     return batch
 
 
+def steer_batch(service, rng):
+    """Raise one job of a batch above its endless one, which pauses that. Leave the batch to expire, and sample."""
+    jobs = [ENDLESS, {"kind": "queens.count", "n": 17, "reuse": False}]
+    batch = service.http.post("/v1/batches", json={"jobs": jobs, "priority": -5, "keep_seconds": 2}).json()
+    time.sleep(rng.random())
+    raised = service.http.patch(f"/v1/jobs/{batch['job_ids'][1]}", json={"priority": 5}).json()
+    check(service.finish(raised)["result"]["count"] == SOLUTIONS[17], raised)
+    service.http.post(f"{batch['links']['self']}/cancel").raise_for_status()
+    return service.solve({"kind": "queens.sample", "n": 20, "count": 100, "seed": rng.randrange(10**6)})
+
+
 def abandon_long_job(service, rng):
     check(service.http.post("/v1/jobs", content="{").status_code == 400, "a malformed request")
     return service.submit({"kind": "queens.count", "n": 20}, wait=rng.random())
@@ -57,7 +69,7 @@ def abandon_long_job(service, rng):
 def keep_busy(service, seed, deadline):
     rng, tasks = random.Random(seed), 0
     while time.monotonic() < deadline:
-        task = rng.choice([list_and_read, tile_and_read, solve_and_check, run_batch, abandon_long_job])
+        task = rng.choice([list_and_read, tile_and_read, solve_and_check, run_batch, steer_batch, abandon_long_job])
         service.http.delete(task(service, rng)["links"]["self"]).raise_for_status()
         tasks += 1
     return tasks

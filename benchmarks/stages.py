@@ -26,6 +26,7 @@ LEASE_SECONDS = 2
 RECOVERY_SECONDS = 120
 LOOK_SECONDS = 0.2
 UNFINISHED = 3
+PRIORITIES = range(-1, 2)
 DISK_BYTES = 200 * 2**20
 REQUESTS = [
     *[LIST, COUNT] * 3,
@@ -62,6 +63,7 @@ class Stage:
 
     def try_to_submit(self):
         request = self.rng.choice(REQUESTS) | {"reuse": self.rng.random() < 0.1}
+        request["priority"] = self.rng.choice(PRIORITIES)
         reply = self.api.http.post("/v1/jobs", json=request, timeout=15)
         if reply.is_success:
             self.paths.append(reply.json()["links"]["self"])
