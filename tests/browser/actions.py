@@ -51,3 +51,23 @@ def shown_solution(page, index):
     board = page.get_by_role("img", name=f"Solution {index}", exact=True)
     expect(board).to_be_visible()
     return queens_drawn(board)
+
+
+def advice(page):
+    return page.get_by_role("status", name="What to change")
+
+
+def fact(page, name):
+    """The value under a name in a list of facts."""
+    return page.locator(".facts > div", has=page.locator(f"dt:text-is('{name}')")).locator("dd")
+
+
+def listed(page, text):
+    """The rows of a list of jobs or batches that have the text."""
+    return page.locator(".jobs > li", has_text=text)
+
+
+def open_batch(page, service, jobs, **fields):
+    batch = service.finish(service.http.post("/v1/batches", json={"jobs": jobs, **fields}).json())
+    page.goto(f"/#/batches/{batch['id']}")
+    return batch

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from tests.browser.actions import button, open_job
 
-PHONE = {"width": 320, "height": 640}
+PHONE = {"width": 320, "height": 700}
 
 
 def brightness(page):
@@ -10,11 +10,11 @@ def brightness(page):
     return int(colour.removeprefix("rgb(").split(",")[0])
 
 
-def test_no_view_is_wider_than_a_phone(page, service):
+def test_no_view_is_wider_than_a_phone_even_with_large_text(page, service):
     listed = service.solve({"kind": "queens.enumerate", "n": 8, "label": "w" * 200})
     tiled = service.solve({"kind": "tiling.solve", "rows": 2, "cols": 3000})
     counted = service.solve({"kind": "tiling.count", "rows": 6, "cols": 200})
-    labelled = [{"kind": "queens.count", "n": 4, "label": letter * 200} for letter in "vw"]
+    labelled = [{"kind": "queens.count", "n": n, "label": str(n) * 200} for n in (4, 5)]
     batch = service.http.post("/v1/batches", json={"jobs": labelled}).json()
     page.set_viewport_size(PHONE)
     for address, last_to_appear in {
@@ -24,6 +24,8 @@ def test_no_view_is_wider_than_a_phone(page, service):
         "methods?n=8": "progress",
         "tiling": ".tiling",
         "jobs": ".jobs li",
+        "batches": ".jobs li",
+        "queue": ".workers li",
         f"batches/{batch['id']}": "tbody tr",
         f"jobs/{listed['id']}": ".gallery button",
         f"jobs/{tiled['id']}": ".facing-0",
@@ -31,7 +33,9 @@ def test_no_view_is_wider_than_a_phone(page, service):
     }.items():
         page.goto(f"/#/{address}")
         expect(page.locator(last_to_appear).first).to_be_attached()
-        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], address
+        for text_size in ("100%", "150%"):
+            page.evaluate("size => document.documentElement.style.fontSize = size", text_size)
+            assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], (address, text_size)
 
 
 def test_on_a_phone_the_board_comes_before_the_details(page, service):

@@ -68,6 +68,7 @@ def test_backtracking_steps_pauses_and_plays_to_the_first_solution(page):
     button(page, "Play").click()
     expect(page.get_by_role("status")).to_contain_text("Solved")
     assert queens_drawn(page.locator(".chessboard")) == [1, 3, 0, 2]
+    expect(button(page, "Step")).to_be_disabled()
 
 
 def test_the_largest_board_is_traced_to_its_end(page):
@@ -101,6 +102,18 @@ def test_an_impossible_board_gets_its_reason(page, service):
     expect(page.get_by_role("status")).to_have_text(reason)
     expect(page.locator(".tile")).to_have_count(0)
     expect(page.locator(".marked")).to_have_count(1)
+
+
+def test_a_board_that_must_lose_two_squares_asks_for_two(page):
+    page.tolerated = ["status of 422"]
+    page.goto("/#/tiling?rows=5&cols=7")
+    expect(page.get_by_role("status")).to_contain_text("Click two squares")
+    square(page, "Row 0, column 0").click()
+    expect(page.get_by_role("status")).to_contain_text("Click one more")
+    square(page, "Row 4, column 6").click()
+    expect(page.get_by_role("status")).to_have_text("11 tiles will cover this board.")
+    page.goto("/#/tiling?rows=17&cols=19")
+    expect(page.get_by_role("status")).to_contain_text("the limit is 16")
 
 
 def test_a_count_that_would_be_refused_is_not_offered(page):
@@ -149,6 +162,15 @@ def test_the_heat_map_counts_the_completions_through_each_square(page):
     page.get_by_label("Heat map").check()
     counts = [sum(way[row] == col for way in ways) for row in range(1, 8) for col in range(8)]
     expect(page.locator(".heat text")).to_have_text([str(count) for count in counts if count])
+    expect(page.locator(".heat-legend")).to_contain_text(f"{max(counts)}completions through a square")
+    square(page, "b7").hover()
+    expect(page.locator(".readout")).to_have_text(f"b7: {counts[1]} completions")
+
+
+def test_a_torus_has_a_heat_map(page):
+    page.goto("/#/queens?n=7&torus=1&heat=1")
+    expect(page.get_by_role("status")).to_have_text("This board has 28 completions.")
+    expect(page.locator(".heat text")).to_have_text(["4"] * 49)
 
 
 def test_a_puzzle_keeps_its_given_queens_and_is_solved_with_hints(page, service):
@@ -167,11 +189,36 @@ def test_a_puzzle_keeps_its_given_queens_and_is_solved_with_hints(page, service)
     assert queens_drawn(page) == puzzle["solution"]
 
 
-def test_the_methods_are_compared_with_their_work_and_a_chart(page, service):
+def test_a_wrong_queen_stays_away_once_the_answer_has_been_shown(page):
+    page.goto("/#/puzzle?n=6&seed=7")
+    page.get_by_role("button", name=re.compile(r"^\w+, attacked$")).first.click()
+    expect(page.locator(".in-conflict")).to_have_count(2)
+    button(page, "Show the answer").click()
+    page.get_by_role("button", name=re.compile(r"^\w+, queen$")).first.click()
+    expect(page.locator(".found")).to_have_count(0)
+    expect(page.locator(".in-conflict")).to_have_count(0)
+
+
+def test_the_methods_are_compared_with_their_work_a_chart_and_boards_that_open(page, service):
+    def charge_for_warming_up(route):
+        job = route.fetch(url=f"{route.request.url}?wait=30").json()
+        route.fulfill(json=job | {"cpu_seconds": 0.077})
+
     genetic = service.solve({"kind": "queens.solve", "n": 8, "method": "genetic", "seed": 3})["result"]
+    page.route("**/v1/jobs", charge_for_warming_up, times=2)
+    page.set_viewport_size({"width": 360, "height": 700})
     page.goto("/#/methods?n=8&seed=3")
-    expect(page.get_by_role("row", name="Textbook")).to_contain_text("876 squares tried")
-    expect(page.get_by_role("row", name="Genetic")).to_contain_text(f"{genetic['work']['evaluations']:,} evaluations")
+    methods = page.get_by_role("list", name="Methods").get_by_role("listitem")
+    expect(methods.filter(has_text="Textbook")).to_contain_text("876 squares tried")
+    expect(methods.filter(has_text="Genetic")).to_contain_text(f"{genetic['work']['evaluations']:,} evaluations")
+    expect(methods.first).not_to_contain_text("77 ms")
     expect(page.locator(".chart circle")).to_have_count(len(genetic["history"]))
-    dots = page.get_by_label("Found by Genetic").locator(".dots:not(.found)").get_attribute("d")
-    assert [int(col) for col in re.findall(r"M(\d)", dots)] == genetic["solution"]
+
+    thumbnail = button(page, "Found by Genetic")
+    assert thumbnail.bounding_box()["width"] > 130
+    thumbnail.click()
+    enlarged = page.get_by_role("dialog")
+    expect(enlarged.locator(".columns")).to_have_text(f"Columns {' '.join(map(str, genetic['solution']))}")
+    assert queens_drawn(enlarged) == genetic["solution"]
+    page.keyboard.press("Escape")
+    expect(thumbnail).to_be_focused()

@@ -24,23 +24,23 @@ def await_request(page, held):
 
 def test_after_an_outage_the_board_catches_up_with_its_index(page, service):
     page.tolerated = ["ERR_INTERNET_DISCONNECTED"]
-    open_job(page, service, LIST, "?index=5")
-    shown_solution(page, 5)
+    open_job(page, service, LIST, "?index=23")
+    shown_solution(page, 23)
     page.context.set_offline(True)
     button(page, "Next").click()
     button(page, "Next").click()
     expect(page.get_by_role("alert")).to_contain_text("The service does not answer")
-    expect(page.locator("[aria-busy]").get_by_label("Solution 5", exact=True)).to_be_visible()
+    expect(page.locator("[aria-busy]").get_by_role("img", name="Solution 23")).to_be_visible()
     page.context.set_offline(False)
-    shown_solution(page, 7)
+    shown_solution(page, 25)
     expect(page.get_by_role("alert")).to_have_count(0)
-    assert downloaded(page, "Download this board", "TXT").suggested_filename.endswith("-solution-7.txt")
+    assert downloaded(page, "Download this board", "TXT").suggested_filename.endswith("-solution-25.txt")
 
 
 def test_a_view_and_an_estimate_that_began_in_an_outage_recover(page):
     page.tolerated = ["ERR_INTERNET_DISCONNECTED"]
     page.goto("/")
-    for act in (page.get_by_role("link", name="Jobs").click, lambda: page.get_by_label("Board size").fill("20")):
+    for act in (page.get_by_role("link", name="Jobs").click, lambda: page.get_by_label("Board size").fill("19")):
         page.context.set_offline(True)
         act()
         expect(page.get_by_role("alert")).to_be_visible()

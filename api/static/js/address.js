@@ -1,58 +1,43 @@
 // Keeps a view's state in the address, as in #/queens?n=6&queens=b6,d5, so that a reload, a link or Back restores it.
-//
-// A field has a `usual` value, which is left out of the address. Its `read` gives undefined for text that it cannot use.
 
-import { clamp } from "./numbers.js";
+import { warn } from "./notices.js";
 
 // Browsers refuse more than 100 rewrites in 10 seconds, which a drag or a held key would pass.
 const BURST = { writes: 40, ms: 10_000 };
 const SLOW_WRITE_MS = 250;
 let recentWrites = [];
 
-export const text = (usual = "") => ({ usual, read: String, write: String });
-
-export const choice = (choices, usual = "") => ({
-  usual,
-  read: (written) => choices.find((one) => one === written),
-  write: String,
-});
-
-export const flag = (usual = false) => ({ usual, read: (written) => written === "1", write: Number });
-
-export const integer = ({ min = 0, max = Number.MAX_SAFE_INTEGER, usual = min } = {}) => ({
-  usual,
-  read: (written) => (/^\d+$/.test(written) ? clamp(Number(written), min, max) : undefined),
-  write: String,
-});
-
-/** Words with no repeats. Those that do not fit the pattern are dropped. */
-export const words = (pattern) => ({
-  usual: [],
-  read: (written) => [...new Set(written.split(","))].filter((word) => pattern.test(word)),
-  write: String,
-});
-
-/** The address as it is now, for one visit to a view. The signal ends the visit. `onWritten` is given each new hash. */
-export function currentAddress(signal, onWritten) {
+/** Gives the address for one visit to a view, which the signal ends. `onChanged` gets each new hash. */
+export function currentAddress(signal, onChanged) {
   const [, path, search] = location.hash.match(/^#?([^?]*)\??(.*)$/);
   const query = new URLSearchParams(search);
+  const wantedHash = () => `#${path}${query.size ? "?" : ""}${String(query).replaceAll("%2C", ",")}`;
   let writtenHash = location.hash;
   let timer = null;
 
-  /** Gives the state, with a value for each field, and a function that changes some of it. */
+  /**
+   * Gives the state, with a value for each of the fields (see parameters.js), and `keep(changes)`, which changes it.
+   * With `{ isNewPlace: true }`, Back undoes the change. What the address holds in vain is pointed out.
+   */
   function kept(fields) {
-    const read = (name, field) => (query.has(name) ? field.read(query.get(name)) : undefined) ?? field.usual;
+    const read = (name, field) => (query.has(name) ? field.read(query.get(name)) : field.usual);
     const state = Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, read(name, field)]));
 
-    function keep(changes) {
+    function keep(changes, { isNewPlace = false } = {}) {
+      if (isNewPlace) write();
       Object.assign(state, changes);
       for (const [name, { write, usual }] of Object.entries(fields)) {
-        if (write(state[name]) === write(usual)) query.delete(name);
+        if (JSON.stringify(state[name]) === JSON.stringify(usual)) query.delete(name);
         else query.set(name, write(state[name]));
       }
-      writeSoon();
+      if (!signal.aborted) onChanged(wantedHash());
+      if (isNewPlace) write("pushState");
+      else writeSoon();
     }
 
+    const misread = Object.entries(fields).filter(([name, field]) => query.has(name) && !field.fits(query.get(name)));
+    for (const [name, field] of misread) warn(correctionText(name, query.get(name), field));
+    if (misread.length) keep({});
     return [state, keep];
   }
 
@@ -62,21 +47,31 @@ export function currentAddress(signal, onWritten) {
     else timer ??= setTimeout(write, SLOW_WRITE_MS);
   }
 
-  function write() {
+  function write(method = "replaceState") {
     timer = null;
-    const hash = `#${path}${query.size ? "?" : ""}${String(query).replaceAll("%2C", ",")}`;
     const hasLeft = signal.aborted || location.hash !== writtenHash; // the hash changes before its event comes
-    if (hasLeft || hash === location.hash) return;
-    history.replaceState(null, "", hash);
+    if (hasLeft || wantedHash() === location.hash) return;
+    history[method](null, "", wantedHash());
     writtenHash = location.hash;
     recentWrites.push(performance.now());
-    onWritten(hash);
   }
 
-  /** Does nothing once the user has left, so that a slow reply never takes them away from another view. */
-  function goTo(hash) {
-    if (!signal.aborted) location.hash = hash;
+  /** Goes to another view. It does nothing once the user has left, so that a slow reply never takes them away. */
+  function goTo(hash, { isReplacing = false } = {}) {
+    if (!signal.aborted) location[isReplacing ? "replace" : "assign"](hash);
   }
 
-  return { path, kept, goTo };
+  return { path, kept, goTo, flush: () => write() };
+}
+
+/** Stands in for `kept`, for a state that is too brief to belong in the address. */
+export function keptInMemory(fields) {
+  const state = Object.fromEntries(Object.entries(fields).map(([name, { usual }]) => [name, usual]));
+  return [state, (changes) => Object.assign(state, changes)];
+}
+
+function correctionText(name, written, { expects, read, write }) {
+  const used = read(written);
+  const outcome = String(used ?? "") ? `${name}=${write(used)} is used` : "it is ignored";
+  return `The link says ${name}=${written}, but ${name} takes ${expects}, so ${outcome}.`;
 }

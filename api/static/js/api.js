@@ -25,9 +25,13 @@ export const getBlob = (path, signal) => call(path, { signal }, (response) => re
 /** Gives the response as soon as its headers have come. */
 export const getFile = (path, signal) => call(path, { signal }, (response) => response);
 
-/** For requests that do no harm if they are repeated. */
-export async function post(path, body, signal) {
-  return unlessAborted(await call(path, { method: "POST", body: JSON.stringify(body), signal }, asJson), signal);
+/** Posts a request that does no harm if it is repeated. */
+export const post = (path, body, signal) => send("POST", path, body, signal);
+
+export const patch = (path, body, signal) => send("PATCH", path, body, signal);
+
+async function send(method, path, body, signal) {
+  return unlessAborted(await call(path, { method, body: JSON.stringify(body), signal }, asJson), signal);
 }
 
 /** Makes one job or batch, however often it has to be sent. Gives it even if the signal has aborted meanwhile. */
@@ -38,12 +42,12 @@ export function submit(path, body, signal) {
 
 export const remove = (path, signal) => call(path, { method: "DELETE", signal }, () => {}).catch(unlessDeleted);
 
-/** For `catch`, where it is no fault that something is gone. */
+/** Handles an error in a `catch`, where it is no fault that something is gone. */
 export function unlessDeleted(error) {
   if (error.code !== "not_found") throw error;
 }
 
-/** Parameters with no value are left out. */
+/** Adds the parameters to the path, and leaves out those with no value. */
 export function withQuery(path, parameters) {
   const [route, query] = path.split("?");
   const merged = new URLSearchParams(query);
@@ -77,7 +81,7 @@ function sitOut(trouble, options) {
   return sleep(RETRY_MS, options.signal);
 }
 
-/** Only a read is broken off by its signal. A write may take effect anyway, so its answer is worth having. */
+/** Sends the request once. The signal breaks off only a read: a write may take effect, so its answer matters. */
 async function attempt(path, { method = "GET", body, headers, signal, key, timeout }, read) {
   const deadline = new AbortController();
   const timer = setTimeout(() => deadline.abort(), timeout);
@@ -98,7 +102,7 @@ async function attempt(path, { method = "GET", body, headers, signal, key, timeo
   }
 }
 
-/** An answer that is not the API's own comes from a proxy. */
+/** Reads a refusal. One that is not the API's own comes from a proxy. */
 async function problemOf(response) {
   const body = await response.json().catch(() => null);
   if (body?.detail) return new Problem(body);

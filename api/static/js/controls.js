@@ -3,13 +3,15 @@
 import { html, setText } from "./dom.js";
 import { clearReports, report } from "./notices.js";
 
-/** Every press counts. `act` changes the view's state, and a loader fetches whatever that needs. */
+let hintsMade = 0;
+
+/** Makes a button whose every press counts. `act` changes the state, and a loader fetches what that needs. */
 export const button = (text, act, attributes = {}) =>
   html("button", { type: "button", onclick: () => act(), ...attributes }, text);
 
 /**
- * For asking the service to do something, once. It reports a refusal, and ignores presses while `act` is at work.
- * It also ignores the second click of a double click, whose first may have been on a button that stood in its place.
+ * Makes a button that asks the service to do something, once. It reports a refusal, and ignores presses while `act`
+ * is at work. It also ignores the second click of a double click, whose first may have been on another button.
  */
 export function actionButton(text, act, attributes = {}) {
   async function onclick({ detail: clicks }) {
@@ -30,10 +32,17 @@ export function actionButton(text, act, attributes = {}) {
 
 export const field = (text, ...controls) => html("label", { class: "field" }, text, controls);
 
+/** Puts a hint beneath a field. It is outside the label, so that it is no part of the control's name. */
+export function withHint(label, hint) {
+  const note = hint && html("small", { id: `hint-${hintsMade++}` }, hint);
+  if (note) label.control.setAttribute("aria-describedby", note.id);
+  return html("div", { class: "hinted" }, label, note || null);
+}
+
 export const checkbox = (text, attributes) =>
   html("label", { class: "check" }, html("input", { type: "checkbox", ...attributes }), text);
 
-/** `choices` maps each value to its text. */
+/** Makes a menu. `choices` maps each value to its text. */
 export function select(choices, { value: chosen, ...attributes } = {}) {
   const options = Object.entries(choices).map(([value, text]) =>
     html("option", { value, selected: value === chosen }, text),
@@ -41,7 +50,7 @@ export function select(choices, { value: chosen, ...attributes } = {}) {
   return html("select", attributes, options);
 }
 
-/** `describe` words the value, and `onchange` is given it as a number. `show(value)` moves the slider. */
+/** Makes a slider, which `show(value)` moves. `describe` words the value, and `onchange` is given it as a number. */
 export function slider(text, { min, max, value }, describe, onchange) {
   const shown = html("span", { class: "value", "aria-hidden": "true" });
   const input = html("input", { type: "range", min, max, oninput });
@@ -71,24 +80,32 @@ export const muted = (...children) => html("p", { class: "muted" }, children);
 
 export const heading = (title, introduction) => html("div", {}, html("h1", {}, title), muted(introduction));
 
-/** A board with its controls beside it. */
+/** Opens a dialog over the view. It is removed when it closes, and goes with the view. */
+export function dialog(attributes, ...children) {
+  const element = html("dialog", { ...attributes, closedby: "any", onclose: () => element.remove() }, children);
+  document.querySelector("main").append(element);
+  element.showModal();
+  return element;
+}
+
+/** Lays out a board with its controls beside it. */
 export const workbench = (board, ...panels) =>
   html("div", { class: "workbench" }, board, html("div", { class: "stack" }, panels));
 
-/** `headings` maps each column's class to its heading. */
+/** Makes a table. `headings` maps each column's class to its heading. */
 export function table(label, headings, body) {
   const cells = Object.entries(headings).map(([name, text]) => html("th", { class: name, scope: "col" }, text));
   return html("table", { "aria-label": label }, html("thead", {}, html("tr", {}, cells)), body);
 }
 
-/** Names with their values. Those with no value are left out. */
+/** Lists names with their values. Those with no value are left out. */
 export function facts(values) {
   const given = Object.entries(values).filter(([, value]) => value);
   const entries = given.map(([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value)));
   return html("dl", { class: "facts" }, entries);
 }
 
-/** A line that says how things stand. Its tone is "good", "bad" or neither. */
+/** Makes a line that says how things stand. Its tone is "good", "bad" or neither. */
 export function verdict() {
   const element = html("p", { class: "verdict", role: "status" });
   function say(text, tone = "") {

@@ -13,12 +13,12 @@ export function fill(element, ...children) {
   element.replaceChildren(...children.flat(Infinity).filter(isPresent));
 }
 
-/** Leaves equal text alone, so that a refresh keeps the selection. A long number may wrap after any of its commas. */
+/** Sets the text unless it is there already, so that a refresh keeps the selection. A long number may wrap. */
 export function setText(element, text) {
   if (element.textContent === text) return;
   fill(
     element,
-    text.split(/(?<=\d,)(?=\d)/).map((piece, at) => [at > 0 && html("wbr"), piece]),
+    text.split(/(?<=\d(?:,\d{3}){3},)(?=\d)/).map((piece, at) => [at > 0 && html("wbr"), piece]),
   );
 }
 

@@ -10,7 +10,7 @@ import { Problem } from "./problem.js";
 const LARGE_BYTES = 200e6;
 const KEEP_BLOB_MS = 60_000;
 
-/** The file gets its name only after its last byte has come, so a failed download leaves nothing. */
+/** Saves the file. It gets its name only after its last byte has come, so a failed download leaves nothing. */
 export async function download(path, name, roughSize = 0) {
   const isStreamed = roughSize > LARGE_BYTES && window.showSaveFilePicker;
   const file = isStreamed ? await window.showSaveFilePicker({ suggestedName: name }) : null;
@@ -49,7 +49,7 @@ function saveBlob(blob, name) {
   setTimeout(() => URL.revokeObjectURL(href), KEEP_BLOB_MS);
 }
 
-/** The browser makes an empty file as soon as the user names it. */
+/** Removes the empty file that the browser makes as soon as the user names it. */
 async function discardIfEmpty(file) {
   if (file && (await file.getFile()).size === 0) await file.remove?.();
 }

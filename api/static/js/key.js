@@ -30,7 +30,7 @@ export async function keyOtherThan(refused, signal) {
   }
 }
 
-/** Requests that are refused together share one question. */
+/** Asks for a key. Requests that are refused together share one question. */
 function ask() {
   if (dialog.open) return;
   document.getElementById("key-refused").hidden = !currentKey();

@@ -33,7 +33,7 @@ export function loader(view, load, stale = []) {
   };
 }
 
-/** For `catch`: gives a refusal's message to `show`, for a view that has a place for it. */
+/** Makes a handler for `catch` that gives a refusal's message to `show`, for a view that has a place for it. */
 export const showingRefusal = (show) => (error) => {
   if (!(error instanceof Problem)) throw error;
   show(error.message, error);

@@ -7,17 +7,20 @@ import { Problem } from "./problem.js";
 import { latestOnly } from "./timing.js";
 import { backtrackingView } from "./views/backtracking.js";
 import { batchView } from "./views/batch.js";
+import { batchesView } from "./views/batches.js";
 import { jobView } from "./views/job.js";
 import { jobsView } from "./views/jobs.js";
 import { methodsView } from "./views/methods.js";
 import { puzzleView } from "./views/puzzle.js";
 import { queensView } from "./views/queens.js";
+import { queueView } from "./views/queue.js";
 import { tilingView } from "./views/tiling.js";
 
 // `build(view)` gives a view's elements. A view has:
 //   id           from the path, if it has one
 //   signal       aborts when the user leaves
 //   kept, goTo   see address.js
+//   tabHash      the address of its tab's list, as the user left it
 //   fail(error)  replaces the view with the error's message
 const ROUTES = [
   { path: /^\/queens$/, tab: "Queens", build: queensView },
@@ -27,7 +30,9 @@ const ROUTES = [
   { path: /^\/tiling$/, tab: "Tiling", build: tilingView },
   { path: /^\/jobs$/, tab: "Jobs", build: jobsView },
   { path: /^\/jobs\/([\w-]+)$/, tab: "Jobs", build: jobView },
-  { path: /^\/batches\/([\w-]+)$/, tab: "Jobs", build: batchView },
+  { path: /^\/batches$/, tab: "Batches", build: batchesView },
+  { path: /^\/batches\/([\w-]+)$/, tab: "Batches", build: batchView },
+  { path: /^\/queue$/, tab: "Queue", build: queueView },
   { path: /^/, tab: "Not found", build: () => html("h1", {}, "There is no such page") },
 ];
 
@@ -38,13 +43,21 @@ const nextSignal = latestOnly(new AbortController().signal);
 async function showView() {
   if (/^(#\/?)?$/.test(location.hash)) history.replaceState(null, "", "#/queens");
   const signal = nextSignal();
-  const { path, kept, goTo } = currentAddress(signal, leadTabTo);
+  const { path, kept, goTo, flush } = currentAddress(signal, leadTabTo);
   const route = ROUTES.find((route) => route.path.test(path));
   const id = path.match(route.path)[1];
+  const tab = tabs.find(({ text }) => text === route.tab);
 
-  /** A tab leads back to where its view was left. */
+  /** Makes the tab lead back to where its view was left. */
   function leadTabTo(hash) {
-    if (!id) tabs.find((tab) => tab.text === route.tab)?.setAttribute("href", hash);
+    if (!id) tab?.setAttribute("href", hash);
+  }
+
+  /** Stores the user's place in the history as they follow a link, for Back. */
+  function rememberPlace({ target }) {
+    if (!target.closest('a[href^="#"]')) return;
+    flush();
+    history.replaceState({ scrollY, height: main.offsetHeight }, "");
   }
 
   function fail(error) {
@@ -58,12 +71,20 @@ async function showView() {
   markTab(route.tab);
   leadTabTo(location.hash);
   fill(main);
+  restorePlace(history.state);
+  document.addEventListener("click", rememberPlace, { signal });
   try {
-    const elements = await route.build({ id, signal, kept, goTo, fail });
+    const elements = await route.build({ id, signal, kept, goTo, tabHash: tab?.hash, fail });
     if (!signal.aborted) fill(main, elements);
   } catch (error) {
     fail(error);
   }
+}
+
+/** Scrolls to a remembered place. The view is given its old height, as its contents are still to come. */
+function restorePlace(place) {
+  main.style.minHeight = place ? `${place.height}px` : null;
+  if (place) scrollTo(0, place.scrollY);
 }
 
 function markTab(name) {

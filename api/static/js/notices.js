@@ -14,15 +14,20 @@ export function report(error) {
   if (error.name === "AbortError") return;
   if (!(error instanceof Problem)) console.error(error);
   clearReports();
+  warn(error.message);
+}
+
+/** Shows a message until it is dismissed, or the user moves on. */
+export function warn(message) {
   const dismiss = html("button", { class: "small", onclick: clearReports }, "Dismiss");
-  showNotice({ class: "notice problem report", role: "alert" }, html("span", {}, error.message), dismiss);
+  showNotice({ class: "notice problem report", role: "alert" }, html("span", {}, message), dismiss);
 }
 
 export function clearReports() {
   for (const notice of notices.querySelectorAll(".report")) notice.remove();
 }
 
-/** One notice that stays for as long as anything holds it up. A holder is any object. */
+/** Makes one notice that stays for as long as anything holds it up. A holder is any object. */
 export function standingNotice(...controls) {
   const holders = new Set();
   const text = html("span");

@@ -1,56 +1,63 @@
-// Plays a sequence of steps, with pause, speed and a timeline.
+// Plays a sequence of steps, with pause, speed and a timeline. The address keeps its step and its speed.
 
 import { button, field, row, slider } from "./controls.js";
 import { html } from "./dom.js";
 import { counted, whole } from "./format.js";
+import { warn } from "./notices.js";
 import { clamp } from "./numbers.js";
+import { choice, integer } from "./parameters.js";
 
 const SPEEDS = [1, 2, 4, 8, 15, 30, 60, 250, 1000];
 const LONGEST_FRAME_MS = 250; // a hidden tab gets no frames, and should not jump ahead when it is shown again
 
-/** `show(position)` draws the state after that many steps, each of which is a `noun`. `onStop` is given a position. */
-export function player({ noun, speed, show, onStop = () => {}, signal }) {
+/** Makes a player. `show(position)` draws the state after that many steps, each of which is a `noun`. */
+export function player(view, { noun, speed, show }) {
+  const [state, keep] = view.kept({ step: integer(), speed: choice(SPEEDS, speed) });
   let length = 0;
-  let position = 0;
   let frame = null;
 
-  const toggle = button("Play", () => (frame === null ? play() : stopAt(position)), { class: "primary play" });
+  const toggle = button("Play", () => (frame === null ? play() : pause()), { class: "primary play" });
+  const back = button("Back", () => stopAt(state.step - 1));
+  const [forward, end] = [button("Step", () => stopAt(state.step + 1)), button("End", () => stopAt(length))];
   const counter = html("span", { class: "value", "aria-hidden": "true" });
   const timeline = html("input", { type: "range", min: 0, oninput: () => stopAt(timeline.valueAsNumber) });
-  const speeds = { min: 0, max: SPEEDS.length - 1, value: SPEEDS.indexOf(speed) };
+  const speedSlider = slider(
+    "Speed",
+    { min: 0, max: SPEEDS.length - 1, value: SPEEDS.indexOf(state.speed) },
+    (level) => `${counted(SPEEDS[level], noun)} a second`,
+    (level) => keep({ speed: SPEEDS[level] }),
+  );
   const element = html(
     "fieldset",
     { class: "stack" },
-    row(
-      toggle,
-      button("Back", () => stopAt(position - 1)),
-      button("Step", () => stopAt(position + 1)),
-      button("End", () => stopAt(length)),
-    ),
+    row(toggle, back, forward, end),
     field(html("span", { class: "row spread" }, "Timeline", counter), timeline),
-    slider(
-      "Speed",
-      speeds,
-      (level) => `${counted(SPEEDS[level], noun)} a second`,
-      (level) => (speed = SPEEDS[level]),
-    ).element,
+    speedSlider.element,
   );
 
-  function seek(wanted) {
-    timeline.value = position = clamp(wanted, 0, length);
+  function draw(position) {
+    element.disabled = !length;
+    Object.assign(timeline, { max: length, value: position });
     counter.textContent = timeline.ariaValueText = `${whole(position)} of ${counted(length, noun)}`;
+    back.disabled = position === 0;
+    forward.disabled = end.disabled = position === length;
     show(position);
   }
 
+  function seek(wanted) {
+    keep({ step: clamp(wanted, 0, length) });
+    draw(state.step);
+  }
+
   function play() {
-    if (position === length) seek(0);
+    if (state.step === length) seek(0);
     let [then, owed] = [performance.now(), 0];
     toggle.textContent = "Pause";
     frame = requestAnimationFrame(function advance(now) {
-      owed += (clamp(now - then, 0, LONGEST_FRAME_MS) / 1000) * speed;
-      if (owed >= 1) seek(position + Math.floor(owed));
+      owed += (clamp(now - then, 0, LONGEST_FRAME_MS) / 1000) * state.speed;
+      if (owed >= 1) seek(state.step + Math.floor(owed));
       [then, owed] = [now, owed % 1];
-      if (position === length) stopAt(length);
+      if (state.step === length) pause();
       else frame = requestAnimationFrame(advance);
     });
   }
@@ -64,16 +71,29 @@ export function player({ noun, speed, show, onStop = () => {}, signal }) {
   function stopAt(wanted) {
     pause();
     seek(wanted);
-    onStop(position);
   }
 
-  function load(steps, start = 0) {
-    timeline.max = length = steps;
-    element.disabled = !steps;
+  /** Empties the player while a sequence is fetched. The address keeps its step. */
+  function unload() {
     pause();
-    seek(start);
+    length = 0;
+    draw(0);
   }
 
-  signal.addEventListener("abort", pause);
-  return { element, load, play, finish: () => stopAt(length) };
+  /** Takes a sequence of so many steps, and shows the step that the address has. */
+  function load(steps) {
+    length = steps;
+    if (state.step > length) warn(`The link says step=${state.step}, but the last step is ${whole(length)}.`);
+    seek(state.step);
+  }
+
+  /** Plays, unless the address has put the user somewhere, or they want no motion. */
+  function playIfAtStart() {
+    if (state.step) return;
+    if (matchMedia("(prefers-reduced-motion: reduce)").matches) seek(length);
+    else play();
+  }
+
+  view.signal.addEventListener("abort", pause);
+  return { element, unload, load, playIfAtStart, rewind: () => keep({ step: 0 }) };
 }

@@ -1,5 +1,7 @@
 // A failure, with a message that can be shown as it is.
 
+let kindTitles = {};
+
 /** The API words its messages for programmers. Each pair rewrites what would mean nothing on this page. */
 const REWORDINGS = [
   [/,? (or raise|as) BEZZEL_\w+( can go no higher)?/g, ""],
@@ -12,16 +14,22 @@ const REWORDINGS = [
   [/\bn=(?=\d)/g, "size "],
   [/a longer `timeout_seconds`/g, "more time"],
   [/ Try again shortly\./g, ""], // the page does
+  [/(`|"|)\b([a-z]+\.[a-z]+)\b\1/g, (text, _, name) => (name in kindTitles ? `“${kindTitles[name]}”` : text)],
   [/"missing"/g, "missing"],
   [/[`"](\w+)[`"]/g, (_, name) => `“${name.replaceAll("_", " ")}”`],
   [/`/g, ""],
 ];
 
+/** Takes the title of each kind by its name, for messages that name a kind. */
+export function learnKindTitles(titles) {
+  kindTitles = titles;
+}
+
 export function inPageWords(detail) {
   return REWORDINGS.reduce((text, [pattern, words]) => text.replace(pattern, words), detail).trim();
 }
 
-/** Made from a refusal of the API, or the like. `field` names the request's field at fault, if one is. */
+/** A refusal of the API, or the like. `field` names the request's field at fault, if one is. */
 export class Problem extends Error {
   constructor({ code, detail, errors: [fault] = [] }) {
     super(inPageWords(fault?.detail ?? detail));

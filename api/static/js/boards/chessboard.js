@@ -1,68 +1,105 @@
-// Draws a chessboard as SVG, one unit to a square.
+// Draws a chessboard as SVG, one unit to a square. A board has one state, and `set` is the one way to change it.
 
-import { svg } from "../dom.js";
+import { fill, svg } from "../dom.js";
 import { heatLayer } from "./heat.js";
-import { conflicts, isAttacked } from "./rules.js";
-import { allSquares, includes } from "./squares.js";
+import { conflicts, firstDeadLine, isAttacked } from "./rules.js";
+import { allSquares, includes, isInside, wholeArea } from "./squares.js";
 import { markedSquare } from "./tiles.js";
 
-const LARGEST_CHEQUERED = 48; // past it, queens are too small to make out and the squares only flicker
-const SMALLEST_DOT = 1 / 140; // of the board's side
+// With more squares across than its `widest`, a board has dots for queens, and no chequers.
+const DETAIL = {
+  large: { widest: 48, dotWidth: (span) => Math.max(1, span / 140) },
+  thumbnail: { widest: 10, dotWidth: (span) => Math.max(0.9, Math.sqrt(span) / 4) },
+};
 
-/** `queens` are the user's or the problem's own, and `found` are the solver's. */
-export function chessboard(n, { label, queens = [], found = [], blocked = [], marked = [] }) {
-  if (n > LARGEST_CHEQUERED) return dottedBoard(n, { label, queens, found });
-  return frame(n, label, [
-    chequers(n),
-    marked.map(markedSquare),
-    blocked.map(cross),
-    found.map((square) => queen(square, "found")),
-    queens.map((square) => queen(square)),
-  ]);
+const BLANK = {
+  label: "Chessboard",
+
+  // The position, as rules.js takes it.
+  n: 8,
+  torus: false,
+  queens: [], // the user's or the problem's own
+  blocked: [],
+
+  // What is shown besides.
+  found: [], // the solver's queens
+  given: [], // queens that cannot be moved
+  marked: [], // squares that a reason names
+  last: null, // the queen just placed
+  removed: null, // the queen just taken back
+  heat: null, // for each square, the number of solutions through it
+  showsThreats: false, // attacked squares, conflicts, and a line with no room for its queen
+
+  // How much is shown, and in what detail.
+  area: null, // the part to draw, if not the whole board
+  span: null, // how many squares are seen across, if not n
+  isThumbnail: false,
+};
+
+export function chessboard(initial = {}) {
+  const state = { ...BLANK };
+  const element = svg("svg", { class: "board chessboard", role: "img" });
+
+  function set(changes) {
+    Object.assign(state, changes);
+    const { top, left, height, width } = state.area ?? wholeArea(state.n, state.n);
+    element.setAttribute("aria-label", state.label);
+    element.setAttribute("viewBox", `0 0 ${width} ${height}`);
+    fill(element, svg("g", { transform: `translate(${-left} ${-top})` }, layers(state)));
+  }
+
+  set(initial);
+  return { element, state, set };
 }
 
-/** For a board that is drawn too small for its squares. */
-export function dottedBoard(n, { label, queens, found = [] }) {
-  return frame(n, label, [dots(n, found, "found"), dots(n, queens, "")]);
-}
+/** Gives what is drawn, from the bottom up. */
+function layers(state) {
+  const { n, heat, last, removed, showsThreats } = state;
+  const detail = state.isThumbnail ? DETAIL.thumbnail : DETAIL.large;
+  const [area, span] = [state.area ?? wholeArea(n, n), state.span ?? n];
+  const inArea = (squares) => squares.filter((square) => isInside(square, area));
+  const [queens, found, blocked] = [state.queens, state.found, state.blocked].map(inArea);
+  if (span > detail.widest) {
+    const width = detail.dotWidth(span);
+    return [dots(blocked, "blocked", width / 2), dots(found, "found", width), dots(queens, "", width)];
+  }
 
-/**
- * A position (see rules.js) with what its queens attack, and which of them conflict. It may also show the queens
- * `given` or `found`, the `last` placed, the one just `removed`, a `deadLine` and a `heat` map.
- */
-export function annotatedChessboard(position, { label, given = [], found = [], last, removed, deadLine, heat }) {
-  const { n, queens, blocked } = position;
-  const pairs = conflicts(position);
-  const taken = [...queens, ...blocked];
-  const attacked = allSquares(n, n).filter((square) => isAttacked(square, position) && !includes(taken, square));
-  return frame(n, label, [
-    heat ? heatLayer(heat, [...queens, ...found]) : chequers(n),
-    !found.length && !heat && attacked.map(attackMark),
-    given.map((square) => highlight(square, "given")),
+  const pairs = showsThreats ? conflicts(state) : [];
+  const deadLine = showsThreats && !pairs.length && firstDeadLine(state);
+  return [
+    heat ? heatLayer(state) : chequers(n, area),
+    showsThreats && !found.length && !heat && attackedSquares(state).map(attackMark),
+    state.given.map((square) => highlight(square, "given")),
+    state.marked.map(markedSquare),
     blocked.map(cross),
     last && highlight(last, "last"),
-    deadLine && !pairs.length && lineOutline(deadLine),
+    deadLine && lineOutline(deadLine),
     pairs.map((pair) => conflictLine(pair, n)),
     removed && queen(removed, "removed"),
     found.map((square) => queen(square, "found")),
     queens.map((square) => queen(square, includes(pairs.flat(), square) ? "in-conflict" : "")),
-  ]);
+  ];
 }
 
-function frame(n, label, children) {
-  return svg(
-    "svg",
-    { class: "board chessboard", viewBox: `0 0 ${n} ${n}`, role: "img", "aria-label": label },
-    children,
+function attackedSquares(position) {
+  const taken = [...position.queens, ...position.blocked];
+  return allSquares(position.n, position.n).filter(
+    (square) => isAttacked(square, position) && !includes(taken, square),
   );
 }
 
-function chequers(n) {
-  const dark = allSquares(n, n).filter(([row, col]) => (n - row + col) % 2);
+function chequers(n, { top, left, height, width }) {
+  const squares = allSquares(height, width).map(([row, col]) => [top + row, left + col]);
+  const dark = squares.filter(([row, col]) => (n - row + col) % 2);
   return svg("path", { class: "chequers", d: dark.map(([row, col]) => `M${col} ${row}h1v1h-1z`).join("") });
 }
 
-function queen([row, col], look = "") {
+function dots(squares, look, width) {
+  const d = squares.map(([row, col]) => `M${col + 0.5} ${row + 0.5}h0`).join("");
+  return svg("path", { class: `dots ${look}`, d, "stroke-width": width });
+}
+
+function queen([row, col], look) {
   return svg("use", {
     href: "#queen",
     class: `queen ${look}`,
@@ -71,11 +108,6 @@ function queen([row, col], look = "") {
     width: 0.92,
     height: 0.92,
   });
-}
-
-function dots(n, squares, look) {
-  const d = squares.map(([row, col]) => `M${col + 0.5} ${row + 0.5}h0`).join("");
-  return svg("path", { class: `dots ${look}`, d, "stroke-width": Math.max(1, n * SMALLEST_DOT) });
 }
 
 function attackMark([row, col]) {

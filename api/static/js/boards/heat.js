@@ -1,22 +1,48 @@
-// Shades each square of a chessboard by the number of solutions through it.
+// A heat map, which shades each square of a chessboard by the number of solutions through it.
 
-import { svg } from "../dom.js";
+import { html, svg } from "../dom.js";
+import { whole } from "../format.js";
 import { allSquares, includes } from "./squares.js";
+import { centredText } from "./tiles.js";
 
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact" });
-const OPACITY = { least: 0.15, most: 0.9 };
-const FONT_SIZE = 20; // set large and scaled down, as browsers round the metrics of tiny fonts
+const RAMP = ["#dbe8f1", "#5d93bd", "#17233b"]; // as in the service's own pictures
+const DARK_FROM = 0.55; // along the ramp: from here on, a label must be light
 const TEXT_HEIGHT = 0.3;
 
-/** Squares that hold `queens` are left out of the scale, as every solution passes through a placed queen. */
-export function heatLayer(cells, queens) {
-  const free = allSquares(cells.length, cells.length).filter((square) => !includes(queens, square));
-  const used = free.filter(([row, col]) => cells[row][col] > 0);
-  const counts = used.map(([row, col]) => cells[row][col]);
-  const [least, most] = [Math.min(...counts), Math.max(...counts)];
+/** Draws the `heat` of a chessboard's state. */
+export function heatLayer(state) {
+  const { shaded, least, most } = scaleOf(state);
   const warmthOf = (count) => (most > least ? (count - least) / (most - least) : 0.5);
-  const shades = used.map((square, at) => shade(square, counts[at], warmthOf(counts[at])));
-  return svg("g", { class: "heat" }, gridLines(cells.length), shades);
+  const shades = shaded.map(({ square, count }) => shade(square, count, warmthOf(count)));
+  return svg("g", { class: "heat" }, shades, gridLines(state.n));
+}
+
+/** Explains the colours of `heatLayer`. `noun` is what is counted, in the plural. */
+export function heatLegend(state, noun) {
+  const { shaded, least, most } = scaleOf(state);
+  if (!shaded.length) return null;
+  const ramp = html("span", { class: "ramp" });
+  ramp.style.background = most > least ? `linear-gradient(to right, ${RAMP})` : colourAt(0.5);
+  return html(
+    "p",
+    { class: "heat-legend" },
+    html("span", { class: "row" }, most > least && whole(least), ramp, whole(most)),
+    `${noun} through a square. A blank square has none.`,
+  );
+}
+
+/** Finds the squares to shade. Those with queens are left out, as every solution passes through a placed queen. */
+function scaleOf({ n, heat, queens, found = [] }) {
+  const free = allSquares(n, n).filter((square) => !includes([...queens, ...found], square));
+  const shaded = free.map((square) => ({ square, count: heat[square[0]][square[1]] })).filter(({ count }) => count);
+  const counts = shaded.map(({ count }) => count);
+  return { shaded, least: Math.min(...counts), most: Math.max(...counts) };
+}
+
+function colourAt(warmth) {
+  const [from, to, share] = warmth < 0.5 ? [RAMP[0], RAMP[1], 2 * warmth] : [RAMP[1], RAMP[2], 2 * warmth - 1];
+  return `color-mix(in srgb, ${from}, ${to} ${100 * share}%)`;
 }
 
 function gridLines(n) {
@@ -25,10 +51,10 @@ function gridLines(n) {
 }
 
 function shade([row, col], count, warmth) {
-  const opacity = OPACITY.least + warmth * (OPACITY.most - OPACITY.least);
-  const transform = `translate(${col + 0.5} ${row + 0.5}) scale(${TEXT_HEIGHT / FONT_SIZE})`;
-  return [
-    svg("rect", { x: col, y: row, width: 1, height: 1, opacity }),
-    svg("text", { transform, "font-size": FONT_SIZE }, COMPACT.format(count)),
-  ];
+  return svg(
+    "g",
+    { class: warmth >= DARK_FROM && "dark" },
+    svg("rect", { x: col, y: row, width: 1, height: 1, fill: colourAt(warmth) }),
+    centredText(COMPACT.format(count), col + 0.5, row + 0.5, TEXT_HEIGHT),
+  );
 }

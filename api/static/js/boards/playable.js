@@ -1,10 +1,12 @@
-// A chessboard to play on, which shows any position that it is given.
+// A chessboard to play on, with a button over each square.
 
 import { fill, html } from "../dom.js";
-import { annotatedChessboard } from "./chessboard.js";
+import { counted } from "../format.js";
+import { chessboard } from "./chessboard.js";
 import { withChessCoordinates } from "./coordinates.js";
+import { heatLegend } from "./heat.js";
 import { pressableBoard } from "./pressable.js";
-import { firstDeadLine } from "./rules.js";
+import { squareName } from "./squares.js";
 import { describeSquare } from "./verdicts.js";
 
 const MARKS = {
@@ -15,27 +17,34 @@ const MARKS = {
   found: "Found for you",
 };
 
+/** Makes a board whose `set` is that of chessboard.js. `onPress` is given a square. */
 export function playableChessboard(onPress) {
-  const element = html("div");
-  let board, side;
+  const board = chessboard({ showsThreats: true });
+  const { state } = board;
+  const [frame, key, readout] = [html("div"), html("div"), html("p", { class: "readout" })];
+  const heatParts = html("div", { class: "stack tight" }, readout, key);
+  let buttons, side;
 
-  /** `marks` are those that `annotatedChessboard` takes. */
-  function show(position, marks) {
-    const { n } = position;
+  function set(changes) {
+    const { n = state.n } = changes;
     if (n !== side) {
       side = n;
-      board = pressableBoard(n, n, "Chessboard", onPress);
-      fill(element, withChessCoordinates(n, board.element));
+      buttons = pressableBoard(n, n, "Chessboard", { onPress, onPoint });
+      fill(frame, withChessCoordinates(n, buttons.element));
     }
-    const picture = annotatedChessboard(position, {
-      label: `${n} × ${n} board`,
-      deadLine: firstDeadLine(position),
-      ...marks,
-    });
-    board.show(picture, (square) => describeSquare(square, position, marks));
+    board.set({ label: `${n} × ${n} board`, ...changes });
+    buttons.show(board.element, (square) => describeSquare(square, state));
+    heatParts.hidden = !state.heat;
+    fill(key, state.heat && heatLegend(state, "completions"));
+    readout.textContent = "Point at a square for its exact figure.";
   }
 
-  return { element, show };
+  function onPoint([row, col]) {
+    if (!state.heat) return;
+    readout.textContent = `${squareName([row, col], side)}: ${counted(state.heat[row][col], "completion")}`;
+  }
+
+  return { element: html("div", { class: "stack tight" }, frame, heatParts), set };
 }
 
 export function legend(...marks) {

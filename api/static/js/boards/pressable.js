@@ -6,7 +6,8 @@ import { allSquares } from "./squares.js";
 
 export const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
-export function pressableBoard(rows, cols, label, onPress) {
+/** Makes the board. `onPoint` is given the square that the pointer or the focus comes to. */
+export function pressableBoard(rows, cols, label, { onPress, onPoint = () => {} }) {
   const buttons = range(rows).map((row) => range(cols).map((col) => squareButton([row, col])));
   const lines = buttons.map((line) =>
     html(
@@ -30,7 +31,9 @@ export function pressableBoard(rows, cols, label, onPress) {
       tabindex: -1,
       onclick: () => onPress(square),
       onkeydown: (event) => moveFocus(event, square),
+      onpointermove: () => onPoint(square),
       onfocus: ({ target }) => {
+        onPoint(square);
         tabStop.tabIndex = -1;
         tabStop = target;
         tabStop.tabIndex = 0;
@@ -45,7 +48,7 @@ export function pressableBoard(rows, cols, label, onPress) {
     buttons[clamp(row + step[0], 0, rows - 1)][clamp(col + step[1], 0, cols - 1)].focus();
   }
 
-  /** `describe(square)` says what a sighted user sees there. */
+  /** Shows the drawing. `describe(square)` says what a sighted user sees there. */
   function show(drawing, describe) {
     fill(picture, drawing);
     for (const [row, col] of allSquares(rows, cols)) buttons[row][col].setAttribute("aria-label", describe([row, col]));

@@ -11,7 +11,7 @@ function attacks(queen, square, { n, torus }) {
 
 export const isAttacked = (square, position) => position.queens.some((queen) => attacks(queen, square, position));
 
-/** Each pair of queens that attack each other. */
+/** Finds each pair of queens that attack each other. */
 export function conflicts(position) {
   return position.queens.flatMap((queen, at) =>
     position.queens
@@ -27,7 +27,7 @@ export function safeSquares(position) {
   return allSquares(n, n).filter((square) => !includes(taken, square) && !isAttacked(square, position));
 }
 
-/** A row, or else a column, that has no queen and no square for one. */
+/** Finds a row, or else a column, that has no queen and no square for one. */
 export function firstDeadLine(position) {
   const indexes = range(position.n);
   const usable = [...position.queens, ...safeSquares(position)];

@@ -11,7 +11,7 @@ export const SYMMETRIES = {
   antitranspose: { caption: "Antitransposed", move: (row, col, last) => [last - col, last - row] },
 };
 
-/** The distinct solutions of a class, each under the first symmetry that gives it. */
+/** Gives the distinct solutions of a class, each under the first symmetry that gives it. */
 export function symmetryClass(representative) {
   const members = new Map();
   for (const [symmetry, { caption, move }] of Object.entries(SYMMETRIES)) {

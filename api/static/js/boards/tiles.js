@@ -7,7 +7,7 @@ import { allSquares, includes } from "./squares.js";
 const INSET = 0.14; // the outline's stroke fills most of it back in, with round corners
 const FONT_SIZE = 20;
 
-/** The whole tiles in a window of tile numbers, with squares counted from the window's corner. */
+/** Finds the whole tiles in a window of tile numbers, with squares counted from the window's corner. */
 export function tilesIn(cells) {
   const tiles = new Map();
   cells.forEach((line, row) =>
@@ -24,7 +24,7 @@ export function tileShape(tile, isNumbered) {
   return svg("g", { class: "tile" }, facingPath(shape.facing, [shape]), isNumbered && numberOn(shape));
 }
 
-/** Thousands of tiles as four paths, which a browser moves smoothly. */
+/** Draws thousands of tiles as four paths, which a browser moves smoothly. */
 export function tileLayer(tiles, isNumbered) {
   const shapes = tiles.map(shapeOf);
   const paths = [0, 1, 2, 3].map((facing) =>
@@ -43,7 +43,7 @@ export const missingSquare = (square) => inSquare(square, { class: "missing", rx
 export const markedSquare = ([row, col]) =>
   svg("rect", { class: "marked", x: col + 0.025, y: row + 0.025, width: 0.95, height: 0.95, rx: 0.1 });
 
-/** A board with no tiles of its own. `layers` are drawn over it. */
+/** Draws a board with no tiles of its own. `layers` are drawn over it. */
 export function bareBoard({ rows, cols, missing }, ...layers) {
   const squares = allSquares(rows, cols).map((square) =>
     includes(missing, square) ? missingSquare(square) : bareSquare(square),
@@ -80,10 +80,12 @@ function outline({ x, y, down, right }) {
   return `M${corners.map(([across, along]) => `${x + across * right} ${y + along * down}`).join("L")}z`;
 }
 
-/** Text is set large and scaled down, as browsers round the metrics of tiny fonts. */
 function numberOn({ number, x, y, down, right }) {
-  const size = Math.min(0.4, 2.4 / String(number).length);
   const isLong = number > 999; // it then needs the whole arm, and not just the elbow
-  const transform = `translate(${isLong ? x : x + right / 2} ${y + down / 2}) scale(${size / FONT_SIZE})`;
-  return svg("text", { transform, "font-size": FONT_SIZE }, number);
+  return centredText(number, isLong ? x : x + right / 2, y + down / 2, Math.min(0.4, 2.4 / String(number).length));
+}
+
+/** Sets the text large and scales it down, as browsers round the metrics of tiny fonts. */
+export function centredText(text, x, y, height) {
+  return svg("text", { transform: `translate(${x} ${y}) scale(${height / FONT_SIZE})`, "font-size": FONT_SIZE }, text);
 }

@@ -6,7 +6,7 @@ import { fileName, includes, namesOf, squareName } from "./squares.js";
 
 const MOST_QUEENS_NAMED = 4;
 
-/** How the position stands, as a text and its tone. */
+/** Says how the position stands, as a text and its tone. */
 export function positionVerdict(position) {
   const { n, queens } = position;
   const obstacle = evidentObstacle(position);
@@ -15,7 +15,7 @@ export function positionVerdict(position) {
   return [`${queens.length} of ${n} queens placed, ${counted(safeSquares(position).length, "safe square")} left.`];
 }
 
-/** Why the position has no completion, if that needs no search. */
+/** Says why the position has no completion, if that needs no search. */
 export function evidentObstacle(position) {
   const { n, torus } = position;
   const pairs = conflicts(position);
@@ -26,7 +26,7 @@ export function evidentObstacle(position) {
   return divisor ? `No torus has a solution if ${divisor} divides its size. Try 5, 7, 11 or 13.` : null;
 }
 
-/** For a position that is known to have no completion. */
+/** Explains a position that is known to have no completion. */
 export function whyNoCompletion(position) {
   return `This board cannot be completed. ${evidentObstacle(position) ?? searchText(position)}`;
 }
@@ -51,8 +51,16 @@ function searchText({ n, queens, blocked }) {
   return `A complete search finds no solution that ${listed(demands)}.`;
 }
 
-/** What a sighted user sees on a square. */
-export function describeSquare(square, position, { given = [], found = [], heat }) {
+/** Says that some squares, which the address still holds, lie beyond the board's edge. */
+export function offBoardText(names) {
+  if (!names.length) return "";
+  const [verb, pronoun] = names.length > 1 ? ["are", "they come"] : ["is", "it comes"];
+  return `${listed(names)} ${verb} off this board, and ${pronoun} back if you make it larger.`;
+}
+
+/** Says what a sighted user sees on a square of the chessboard with this state. */
+export function describeSquare(square, position) {
+  const { given, found, heat } = position;
   const [row, col] = square;
   return [
     squareName(square, position.n),

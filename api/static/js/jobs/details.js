@@ -1,21 +1,26 @@
-// The facts of a job: what was asked, what came of it, and what that cost.
+// The facts of a job: what came of it, what that cost, and what was asked.
 
-import { card, facts } from "../controls.js";
+import { card, facts, muted } from "../controls.js";
 import { fill, html } from "../dom.js";
 import { bytes, duration, inWords, moment, whole } from "../format.js";
+import { inPageWords } from "../problem.js";
 
-const MOST_SQUARES_LISTED = 12;
-const SHOWN_ELSEWHERE = /^((part_)?count(_text)?|complete|unique|classes|solvable|tiles|method|reason|stored_bytes)$/;
-const VALUE_TEXTS = {
-  number: (number) => number.toLocaleString("en"),
-  string: String,
-  boolean: (flag) => (flag ? "Yes" : "No"),
-};
+const SHOWN_ELSEWHERE =
+  /^((part_|log10_)?count(_text)?|relative_error|complete|unique|classes|solvable|tiles|method|reason|stored_bytes)$/;
 
-export function jobDetails(job) {
-  const changing = html("div");
-  const element = card(html("div", { class: "all-facts" }, changing, requestFacts(job)));
-  return { element, update: (latest) => fill(changing, resultFacts(latest)) };
+/** Makes the card. `kind` is the job's, as the API lists it. */
+export function jobDetails(job, kind) {
+  const result = html("div", { class: "stack tight" });
+  const request = html("div", { class: "stack tight" }, html("h2", {}, "Request"), requestFacts(job, kind));
+
+  /** Leaves the request alone, so that it can be selected and focused. */
+  function update(latest) {
+    const { note } = latest.progress;
+    const title = html("h2", {}, latest.result ? "Result" : "Work so far");
+    fill(result, title, resultFacts(latest), note && muted(inPageWords(note)));
+  }
+
+  return { element: card(result, request, metadataFacts(job)), update };
 }
 
 function resultFacts(job) {
@@ -26,30 +31,62 @@ function resultFacts(job) {
     "Symmetry classes": classesText(result.classes ?? {}),
     Method: provenance?.method && inWords(provenance.method),
     ...otherFacts(result),
+    ...(result.optimal === false && { Optimal: "Not proved" }),
     Shards: !job.result && `${whole(progress.shards_done)} of ${whole(progress.shards_total)}`,
-    "CPU time": job.reused ? "None, as it was reused" : job.cpu_seconds > 0 && duration(job.cpu_seconds),
+    "CPU time": job.reused ? "None, as it was reused" : duration(job.cpu_seconds),
     Stored: result.stored_bytes > 0 && bytes(result.stored_bytes),
+    "Time limit": job.timeout_seconds && duration(job.timeout_seconds),
   });
 }
 
-/** The result's other single values, and those of its groups of counters. */
+/** Gives the result's other single values, and those of its groups of counters. */
 function otherFacts(result) {
   const others = Object.entries(result).filter(([name]) => !SHOWN_ELSEWHERE.test(name));
   const isGroup = (value) => value?.constructor === Object;
   const flat = others.flatMap(([name, value]) => (isGroup(value) ? Object.entries(value) : [[name, value]]));
-  return Object.fromEntries(flat.map(([name, value]) => [inWords(name), VALUE_TEXTS[typeof value]?.(value)]));
+  const single = flat.filter(([, value]) => typeof value !== "object");
+  return Object.fromEntries(single.map(([name, value]) => [inWords(name), valueText(value)]));
 }
 
-/** These never change, so a refresh leaves them to be selected and focused. */
-function requestFacts(job) {
+function requestFacts(job, kind) {
   return facts({
-    "Fixed [row, column]": squaresText(job.spec.fixed),
-    "Blocked [row, column]": squaresText(job.spec.blocked),
-    "Missing [row, column]": squaresText(job.spec.missing),
+    ...specFacts(job.spec, kind.request_schema.properties),
+    "First row and column": job.base > 0 && String(job.base),
+    Webhook: job.webhook && `${job.webhook.url} (${job.webhook.state})`,
     Submitted: moment(job.created_at),
     Batch: job.batch_id && html("a", { href: `#/batches/${job.batch_id}` }, "See its jobs"),
     Id: html("code", {}, job.id),
   });
+}
+
+/** Gives each field of the problem under its title in the form. */
+function specFacts(spec, properties) {
+  const named = Object.entries({ ...spec, ...unstatedFields(spec, properties) }).map(([name, value]) => {
+    const title = name === "cols" ? "Columns" : (properties[name]?.title ?? inWords(name));
+    if (Array.isArray(value)) return [`${title} [row, column]`, squaresText(value)];
+    if (typeof value === "string") return [title, inWords(value)];
+    return [title, name === "seed" ? String(value) : valueText(value)]; // a seed is for copying
+  });
+  return Object.fromEntries(named);
+}
+
+/** Gives the defaults that a spec leaves out, although they shape the result. */
+function unstatedFields(spec, properties) {
+  const names = ["seed", "count", "relative_error", spec.method === "genetic" && "population"];
+  const unstated = names.filter((name) => name in properties && !(name in spec));
+  return Object.fromEntries(unstated.map((name) => [name, properties[name].default]));
+}
+
+/** Gives null for a job or a batch with no metadata. */
+export function metadataFacts({ metadata }) {
+  return Object.keys(metadata).length
+    ? html("div", { class: "stack tight" }, html("h2", {}, "Metadata"), facts(metadata))
+    : null;
+}
+
+function valueText(value) {
+  if (typeof value === "boolean") return value ? "Yes" : "No";
+  return value?.toLocaleString("en", { maximumFractionDigits: 10 });
 }
 
 function classesText(classes) {
@@ -60,7 +97,7 @@ function classesText(classes) {
     .join(", ");
 }
 
-function squaresText(squares = []) {
-  const listed = squares.slice(0, MOST_SQUARES_LISTED).map((square) => `[${square.join(", ")}]`);
-  return [...listed, ...(squares.length > listed.length ? ["…"] : [])].join(" ");
+function squaresText(squares) {
+  const text = squares.map((square) => `[${[square].flat().join(", ")}]`).join(" ");
+  return text && html("div", { class: "long" }, text);
 }

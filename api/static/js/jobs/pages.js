@@ -1,33 +1,50 @@
-// Pages through a list of jobs, newest first. The address keeps the cursor of each page that led to this one.
+// Pages through a list of jobs or batches. The address keeps the cursor of each page that led to this one.
 
-import { words } from "../address.js";
 import { get, withQuery } from "../api.js";
 import { button, row } from "../controls.js";
+import { words } from "../parameters.js";
 
-export function jobPages(view, onTurned) {
-  const [state, keep] = view.kept({ page: words(/^\d{1,15}$/) });
-  const newer = button("Newer", () => turnTo(state.page.slice(0, -1)), { hidden: true });
-  const older = button("Older", turnToOlder, { hidden: true });
+const TURNS = { newest: ["Newer", "Older"], oldest: ["Earlier", "Later"] };
+
+/**
+ * Makes the buttons for the list that a reply holds under the name `of`. `order` is "newest" or "oldest" first.
+ * `onTurned()` must load the page, which is shown in the same card as the buttons.
+ */
+export function pages(view, { of, order = "newest", parameter = "page" }, onTurned) {
+  const [state, keep] = view.kept({ [parameter]: words(/^\d{1,15}$/, "the numbers that the page itself writes") });
+  const back = button(TURNS[order][0], () => turnTo(state[parameter].slice(0, -1)), { hidden: true });
+  const onward = button(TURNS[order][1], () => nextCursor && turnTo([...state[parameter], nextCursor]), {
+    hidden: true,
+  });
+  const element = row(back, onward);
   let nextCursor = null;
 
   function turnTo(cursors) {
-    keep({ page: cursors });
+    keep({ [parameter]: cursors }, { isNewPlace: true });
+    nextCursor = null;
+    element.closest(".card").scrollIntoView();
+    onTurned();
+  }
+
+  function restart() {
+    keep({ [parameter]: [] });
     nextCursor = null;
     onTurned();
   }
 
-  function turnToOlder() {
-    if (nextCursor) turnTo([...state.page, nextCursor]);
-  }
-
-  /** Gives the jobs on the current page of the list that starts at `path`. */
+  /** Gives the current page of the list that starts at `path`. For an emptied page, it takes the one before. */
   async function load(path, signal) {
-    const { jobs, next } = await get(withQuery(path, { cursor: state.page.at(-1) }), signal);
+    const cursors = state[parameter];
+    const { [of]: items, next } = await get(withQuery(path, { cursor: cursors.at(-1) }), signal);
+    if (!items.length && cursors.length) {
+      keep({ [parameter]: cursors.slice(0, -1) });
+      return load(path, signal);
+    }
     nextCursor = next && new URL(next, location).searchParams.get("cursor");
-    newer.hidden = !state.page.length;
-    older.hidden = !next;
-    return jobs;
+    back.hidden = !cursors.length;
+    onward.hidden = !next;
+    return items;
   }
 
-  return { element: row(newer, older), load, restart: () => turnTo([]) };
+  return { element, load, restart };
 }

@@ -26,7 +26,7 @@ export async function scratchJob(request, { signal, onProgress = () => {}, read 
   }
 }
 
-/** The API's advice after a timeout is to resume the job, which is about to be deleted. */
+/** Says why the job failed. The API's own advice after a timeout is to resume the job, which is about to be deleted. */
 function failureOf({ state, error, timeout_seconds: seconds }) {
   if (error?.code === "timeout")
     return new Problem({ ...error, detail: `No answer was found in ${duration(seconds)}.` });

@@ -1,27 +1,34 @@
-// The live parts of a job or a batch: its state, its progress and its buttons.
+// The live parts of a job or a batch: its label, its state, its progress and its buttons.
 
 import { post, remove } from "../api.js";
-import { actionButton } from "../controls.js";
+import { actionButton, button } from "../controls.js";
 import { html, setText } from "../dom.js";
 import { inWords } from "../format.js";
+import { edit } from "./edit.js";
+import { settingsText } from "./wording.js";
+
+/** With the same limit, a job that ran out of time might well do so again. Other jobs keep their limits. */
+const MORE_TIME = { timeout_factor: 2 };
 
 export function showState(badge, state) {
   setText(badge, inWords(state));
   badge.dataset.state = state;
 }
 
-/** The elements stay and `update(summary)` changes them, so that a refresh never takes the focus away. */
+/** Makes the parts. `update(summary)` changes them in place, so that a refresh never takes the focus away. */
 export function statusParts({ signal, onChanged, onDeleted }) {
   let shown;
   const badge = html("span", { class: "badge" });
+  const [label, settings] = [html("bdi", { class: "label" }), html("small", { class: "settings" })];
   const outcome = html("p", { class: "outcome" });
   const bar = html("progress", { "aria-label": "Progress" });
   const cancel = actionButton("Cancel", () => order("cancel", {}));
-  const resume = actionButton("Resume", () => order("resume", shown.resumeWith));
+  const resume = actionButton("Resume", () => order("resume", shown.ranOutOfTime ? MORE_TIME : {}));
+  const change = button("Edit", () => edit(shown, signal, onChanged));
   const discard = actionButton("Delete", confirmDelete, { class: "danger" });
-  const actions = html("div", { class: "row actions" }, cancel, resume, discard);
+  const actions = html("div", { class: "row actions" }, cancel, resume, change, discard);
 
-  /** In the wrong state, it has changed since it was shown, perhaps by this very request if its reply was lost. */
+  /** Cancels or resumes. A wrong state is no fault: this very request may have changed it, if its reply was lost. */
   async function order(verb, body) {
     try {
       await post(`${shown.path}/${verb}`, body, signal);
@@ -33,7 +40,8 @@ export function statusParts({ signal, onChanged, onDeleted }) {
   }
 
   async function confirmDelete() {
-    if (!confirm(`Delete “${shown.title}” and its results?`)) return;
+    const labelled = shown.settings.label ? `, labelled “${shown.settings.label}”,` : "";
+    if (!confirm(`Delete “${shown.title}”${labelled} and ${shown.isBatch ? "all its jobs" : "its results"}?`)) return;
     await remove(shown.path, signal);
     onDeleted();
   }
@@ -42,8 +50,10 @@ export function statusParts({ signal, onChanged, onDeleted }) {
     const focused = document.activeElement;
     shown = summary;
     showState(badge, summary.state);
+    setText(label, summary.settings.label ?? "");
+    setText(settings, settingsText(summary));
     setText(outcome, summary.outcome);
-    setText(resume, summary.resumeWith.timeout_seconds ? "Resume with twice the time" : "Resume");
+    setText(resume, summary.ranOutOfTime ? "Resume with twice the time" : "Resume");
     outcome.dataset.state = summary.state;
     bar.value = summary.fraction;
     bar.hidden = cancel.hidden = summary.done;
@@ -51,5 +61,5 @@ export function statusParts({ signal, onChanged, onDeleted }) {
     if (actions.contains(focused) && focused.hidden) actions.querySelector(":not([hidden])").focus();
   }
 
-  return { badge, outcome, bar, actions, update };
+  return { badge, label, settings, outcome, bar, actions, update };
 }

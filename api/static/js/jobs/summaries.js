@@ -1,66 +1,69 @@
 // What a job and a batch have in common, for showing either.
 
-import { get, withQuery } from "../api.js";
-import { counted } from "../format.js";
+import { get, unlessDeleted, withQuery } from "../api.js";
+import { counted, listed, whole } from "../format.js";
 import { sum } from "../numbers.js";
-import { countsText, outcomeText } from "./wording.js";
+import { allKinds, kindTitles } from "./kinds.js";
+import { countsText, outcomeText, waitingText } from "./wording.js";
 
 const MOST_TELLING_FIRST = ["running", "queued", "failed", "cancelled", "succeeded"];
 const SAMPLE_SIZE = 20; // of a batch's jobs, which may be thousands
+const MOST_KINDS_NAMED = 2;
 
-const batchLabels = new Map(); // by id, as labels never change
+function sharedSummary({ id, links, created_at, finished_at, done, label, priority, keep_seconds }) {
+  const settings = { label, priority, keep_seconds };
+  return { id, path: links.self, createdAt: created_at, finishedAt: finished_at, done, settings };
+}
 
 export function jobSummary(job) {
   return {
-    id: job.id,
-    path: job.links.self,
+    ...sharedSummary(job),
     href: `#/jobs/${job.id}`,
+    batchHref: job.batch_id && `#/batches/${job.batch_id}`,
     title: job.title,
-    label: job.label,
-    createdAt: job.created_at,
     state: job.state,
     fraction: job.progress.fraction,
     outcome: outcomeText(job),
-    done: job.done,
     canResume: job.done && job.state !== "succeeded",
-    resumeWith: moreTimeFor([job]),
+    ranOutOfTime: ranOutOfTime(job),
   };
 }
 
-/** It also has the batch's `links`, and its `size`. */
-export async function batchSummary(id, signal) {
-  const batch = await get(`v1/batches/${id}?job_ids=false`, signal);
-  const { counts, links } = batch;
-  const sample = async (state) => (await get(withQuery(links.jobs, { state, limit: SAMPLE_SIZE }), signal)).jobs;
-  const running = counts.running ? await sample("running") : [];
-  const failed = counts.failed ? await sample("failed") : [];
-  if (!batchLabels.has(id)) batchLabels.set(id, sharedLabel(await sample()));
+export async function batchSummary(batch, signal) {
+  const { counts } = batch;
   const size = sum(Object.values(counts));
-  const worked = size - counts.queued - counts.running + sum(running.map((job) => job.progress.fraction));
+
+  async function sample(state, limit = SAMPLE_SIZE) {
+    if (!counts[state]) return [];
+    return (await get(withQuery(batch.links.jobs, { state, limit }), signal).catch(unlessDeleted))?.jobs ?? [];
+  }
+
+  const [running, failed, queued] = await Promise.all([sample("running"), sample("failed"), sample("queued", 1)]);
+  const ended = size - counts.queued - counts.running;
+  const unfinished = [...running, ...queued];
+  const isWaiting = unfinished.length > 0 && unfinished.every((job) => job.waiting);
   return {
-    id,
-    path: links.self,
-    href: `#/batches/${id}`,
-    title: `Batch of ${counted(size, "job")}`,
-    label: batchLabels.get(id),
-    createdAt: batch.created_at,
+    ...sharedSummary(batch),
+    isBatch: true,
+    href: `#/batches/${batch.id}`,
+    title: batchTitle(batch, size, kindTitles(await allKinds(signal))),
     state: MOST_TELLING_FIRST.find((state) => counts[state]) ?? "empty",
-    fraction: worked / (size || 1),
-    outcome: countsText(counts) || "All its jobs have been deleted.",
-    done: batch.done,
+    fraction: (ended + sum(running.map((job) => job.progress.fraction))) / (size || 1),
+    outcome: countsText(counts) + (isWaiting ? `. ${waitingText(unfinished[0])}` : ""),
     canResume: counts.failed + counts.cancelled > 0,
-    resumeWith: moreTimeFor(failed),
-    links,
-    size,
+    ranOutOfTime: failed.some(ranOutOfTime),
   };
 }
 
-function sharedLabel(jobs) {
-  return jobs.every((job) => job.label === jobs[0].label) ? jobs[0]?.label : null;
+/** Names a batch, as in "Batch of 6 jobs: Count queens solutions, sizes 4 to 9". */
+function batchTitle({ kinds, sizes }, size, titles) {
+  const names =
+    kinds.length > MOST_KINDS_NAMED ? counted(kinds.length, "kind") : listed(kinds.map((kind) => titles[kind]));
+  const range =
+    sizes &&
+    (sizes.min === sizes.max ? `size ${whole(sizes.min)}` : `sizes ${whole(sizes.min)} to ${whole(sizes.max)}`);
+  const subject = [names, range].filter(Boolean).join(", ");
+  return `Batch of ${counted(size, "job")}${subject && `: ${subject}`}`;
 }
 
-/** The body of a resume. With the same limit, a job that ran out of time might well do so again. */
-function moreTimeFor(jobs) {
-  const limits = jobs.filter((job) => job.error?.code === "timeout").map((job) => job.timeout_seconds);
-  return limits.length ? { timeout_seconds: 2 * Math.max(...limits) } : {};
-}
+const ranOutOfTime = (job) => job.error?.code === "timeout";

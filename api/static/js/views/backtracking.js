@@ -1,36 +1,39 @@
 // Watch backtracking look for the first solution.
 
-import { integer } from "../address.js";
 import { get, withQuery } from "../api.js";
-import { annotatedChessboard } from "../boards/chessboard.js";
+import { chessboard } from "../boards/chessboard.js";
 import { withChessCoordinates } from "../boards/coordinates.js";
 import { squareName } from "../boards/squares.js";
 import { card, facts, heading, sizeSlider, verdict, workbench } from "../controls.js";
 import { fill, html } from "../dom.js";
 import { whole } from "../format.js";
 import { loader } from "../loading.js";
+import { integer } from "../parameters.js";
 import { player } from "../player.js";
 
 const SIDES = { min: 2, max: 16, usual: 8 };
 const MOST_STEPS = 25_000; // enough to finish on each of those boards
 
 export function backtrackingView(view) {
-  const [state, keep] = view.kept({ n: integer(SIDES), step: integer() });
+  const [state, keep] = view.kept({ n: integer(SIDES) });
+  const board = chessboard({ showsThreats: true });
   const [stage, tally] = [html("div"), html("div")];
   const { element: status, say } = verdict();
-  const playback = player({ noun: "step", speed: 4, show, onStop: (step) => keep({ step }), signal: view.signal });
+  const playback = player(view, { noun: "step", speed: 4, show });
   const refresh = loader(view, load);
   let steps = [];
 
   async function load(signal) {
-    playback.load(0);
+    fill(stage, withChessCoordinates(state.n, board.element));
+    playback.unload();
     say("Loading the search…");
     ({ steps } = await get(withQuery("v1/queens/trace", { n: state.n, limit: MOST_STEPS }), signal));
-    playback.load(steps.length, state.step);
+    playback.load(steps.length);
   }
 
   function resize(n) {
-    keep({ n, step: 0 });
+    keep({ n });
+    playback.rewind();
     refresh();
   }
 
@@ -38,14 +41,16 @@ export function backtrackingView(view) {
     const { n } = state;
     const queens = queensAfter(steps, position);
     const step = steps[position - 1];
-    const mark = step && { [step.action === "place" ? "last" : "removed"]: step.square };
+    const squareIf = (action) => (step?.action === action ? step.square : null);
     const isOver = position > 0 && position === steps.length;
     const takenBack = (position - queens.length) / 2;
-    const board = annotatedChessboard(
-      { n, queens, blocked: [] },
-      { label: `${queens.length} of ${n} queens`, ...mark },
-    );
-    fill(stage, withChessCoordinates(n, board));
+    board.set({
+      n,
+      queens,
+      label: `${queens.length} of ${n} queens`,
+      last: squareIf("place"),
+      removed: squareIf("remove"),
+    });
     fill(
       tally,
       facts({

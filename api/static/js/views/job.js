@@ -4,25 +4,38 @@ import { get } from "../api.js";
 import { fill, html } from "../dom.js";
 import { jobDetails } from "../jobs/details.js";
 import { statusHeader } from "../jobs/header.js";
+import { allKinds, kindNamed } from "../jobs/kinds.js";
 import { jobSummary } from "../jobs/summaries.js";
 import { AGAIN, loader } from "../loading.js";
-import { boardViewer } from "../results/board.js";
+import { approximateResult } from "../results/approximate.js";
+import { heatResult, latinResult, noSolution, tilingResult } from "../results/boards.js";
+import { cubeResult } from "../results/cube.js";
 import { historyCard } from "../results/history.js";
-import { noSolution } from "../results/none.js";
 import { plainResult } from "../results/plain.js";
-import { solutionBrowser } from "../results/solutions.js";
+import { puzzlesResult } from "../results/puzzles.js";
+import { solutionsResult } from "../results/solutions.js";
 import { latestOnly } from "../timing.js";
 
+/** Any other kind gets its view from its links. */
+const RESULT_VIEWS = {
+  "latin.solve": latinResult,
+  "queens.approximate": approximateResult,
+  "queens.cube": cubeResult,
+  "queens.occupancy": heatResult,
+  "queens.puzzles": puzzlesResult,
+  "tiling.solve": tilingResult,
+};
+
 export async function jobView(view) {
-  const first = await get(`v1/jobs/${view.id}?wait=0.2`, view.signal);
+  const [first, kinds] = await Promise.all([get(`v1/jobs/${view.id}?wait=0.2`, view.signal), allKinds(view.signal)]);
   const header = statusHeader(jobSummary(first), view, () => refresh());
-  const details = jobDetails(first);
+  const details = jobDetails(first, kindNamed(kinds, first.kind));
   const result = html("div", { class: "stack result" });
   const nextResultSignal = latestOnly(view.signal);
   const refresh = loader(view, load);
   let shownState = null;
 
-  /** Even a job that has succeeded may be deleted, or found to be damaged. */
+  /** Keeps asking, as even a job that has succeeded may be deleted, or found to be damaged. */
   async function load(signal) {
     const job = shownState ? await get(first.links.self, signal) : first;
     header.update(jobSummary(job));
@@ -41,8 +54,7 @@ export async function jobView(view) {
 }
 
 function resultOf(job, view) {
-  const { links, result } = job;
-  if (result.count === 0 || result.solvable === false) return noSolution(job);
-  if (links.tiles) return boardViewer(job, view);
-  return links.solution ? solutionBrowser(job, view) : plainResult(job, view);
+  const { kind, links, result } = job;
+  if (result.count === 0 || result.solvable === false) return noSolution(job, view);
+  return (RESULT_VIEWS[kind] ?? (links.solution ? solutionsResult : plainResult))(job, view);
 }

@@ -1,54 +1,60 @@
 // Every method of finding one solution, run on the same board.
 
-import { integer } from "../address.js";
-import { get } from "../api.js";
-import { dottedBoard } from "../boards/chessboard.js";
 import { queensOf } from "../boards/squares.js";
-import { button, card, field, heading, table } from "../controls.js";
+import { button, card, field, heading, muted } from "../controls.js";
 import { fill, html } from "../dom.js";
 import { duration, inWords, whole } from "../format.js";
+import { allKinds, kindNamed } from "../jobs/kinds.js";
 import { scratchJob } from "../jobs/scratch.js";
 import { loader, showingRefusal } from "../loading.js";
 import { randomBelow } from "../numbers.js";
+import { integer } from "../parameters.js";
 import { historyCard } from "../results/history.js";
+import { openInViewer, thumbnail } from "../viewer/thumbnails.js";
 
 const KIND = "queens.solve";
 const SIDES = { min: 4, max: 1000, usual: 20 }; // past it, a result does not hold its solution
 const SEEDS = { max: 999_999 };
 const TIME_LIMIT_SECONDS = 10;
-const HEADINGS = { name: "Method", found: "Solution", work: "Work", "cost figure": "CPU time" };
+const MOST_RUNS = 3;
+const NOISY_SECONDS = { least: 0.001, most: 0.1 }; // a worker's warm-up would show in such a time
+const NOTE =
+  "Click a board to open it. The bars are on a log scale, and each method counts its own kind of step. " +
+  `A short time is the best of ${MOST_RUNS} runs.`;
 
 export async function methodsView(view) {
-  const { kinds } = await get("v1/kinds", view.signal);
-  const choices = kinds.find(({ name }) => name === KIND).request_schema.properties.method.enum;
+  const choices = kindNamed(await allKinds(view.signal), KIND).request_schema.properties.method.enum;
   const methods = choices.filter((method) => method !== "auto");
   const [state, keep] = view.kept({ n: integer(SIDES), seed: integer(SEEDS) });
-  const [body, progress] = [html("tbody"), html("div", { class: "result" })];
+  const [list, progress] = [
+    html("ul", { class: "methods", "aria-label": "Methods" }),
+    html("div", { class: "result" }),
+  ];
   const size = html("input", { type: "number", required: true, min: SIDES.min, max: SIDES.max });
   const seed = html("input", { type: "number", required: true, min: 0, max: SEEDS.max });
   const refresh = loader(view, load);
 
-  /** One at a time, so that they do not slow each other. */
+  /** Runs the methods one at a time, so that they do not slow each other. */
   async function load(signal) {
-    const rows = methods.map(methodRow);
+    const entries = methods.map((method) => methodEntry(method, view));
     const request = { kind: KIND, ...state, reuse: false, timeout_seconds: TIME_LIMIT_SECONDS };
     [size.value, seed.value] = [state.n, state.seed];
     fill(progress);
     fill(
-      body,
-      rows.map(({ element }) => element),
+      list,
+      entries.map(({ element }) => element),
     );
-    for (const { method, say, show } of rows) {
+    for (const { method, say, show } of entries) {
       say("Running…");
-      const job = await scratchJob({ ...request, method }, { signal }).catch(showingRefusal(say));
+      const job = await quickestRun({ ...request, method }, signal).catch(showingRefusal(say));
       if (job) show(job);
       if (job?.result.history) fill(progress, historyCard(job.result.history));
-      scaleBars(body);
+      scaleBars(list);
     }
   }
 
   function compare(changes) {
-    keep({ n: size.valueAsNumber, seed: seed.valueAsNumber, ...changes });
+    keep({ n: size.valueAsNumber, seed: seed.valueAsNumber, ...changes }, { isNewPlace: true });
     refresh();
   }
 
@@ -68,7 +74,6 @@ export async function methodsView(view) {
       button("Another seed", () => form.reportValidity() && compare({ seed: randomBelow(SEEDS.max) })),
     ),
   );
-  const note = html("small", {}, "The bars are on a log scale. Each method counts its own kind of step.");
 
   refresh();
   return [
@@ -77,20 +82,31 @@ export async function methodsView(view) {
       "div",
       { class: "desk" },
       html("div", { class: "stack methods-side" }, form, progress),
-      card(table("Methods", HEADINGS, body), note),
+      card(list, html("small", {}, NOTE)),
     ),
   ];
 }
 
-function methodRow(method) {
-  const name = html("th", { class: "name", scope: "row" }, inWords(method));
-  const element = html("tr");
-  const say = (text) => fill(element, name, html("td", { class: "muted", colspan: 3 }, text));
+/** Runs a short job again, as the first jobs of a worker that has just started are charged for its warming up. */
+async function quickestRun(request, signal) {
+  const isNoisy = ({ cpu_seconds: seconds }) => seconds >= NOISY_SECONDS.least && seconds < NOISY_SECONDS.most;
+  let quickest = await scratchJob(request, { signal });
+  for (let runs = 1; runs < MOST_RUNS && isNoisy(quickest); runs++) {
+    const again = await scratchJob(request, { signal });
+    if (again.cpu_seconds < quickest.cpu_seconds) quickest = again;
+  }
+  return quickest;
+}
+
+function methodEntry(method, view) {
+  const name = html("h2", {}, inWords(method));
+  const element = html("li");
+  const say = (text) => fill(element, name, html("div", { class: "placeholder" }, muted(text)));
 
   function show({ result: { solution, work }, cpu_seconds: seconds }) {
-    const board = dottedBoard(solution.length, { label: `Found by ${inWords(method)}`, queens: queensOf(solution) });
-    const cost = html("td", { class: "cost figure" }, duration(seconds));
-    fill(element, name, html("td", { class: "found" }, board), html("td", { class: "work" }, workParts(work)), cost);
+    const state = { n: solution.length, label: `Found by ${inWords(method)}`, queens: queensOf(solution) };
+    const board = thumbnail(state, null, () => openInViewer(state, 0, view));
+    fill(element, name, board, html("p", { class: "cost" }, `CPU: ${duration(seconds)}`), workParts(work));
   }
 
   say("Waiting");
@@ -99,15 +115,15 @@ function methodRow(method) {
 
 function workParts(work) {
   const counters = Object.entries(work ?? {});
-  if (!counters.length) return "No search";
+  if (!counters.length) return muted("No search");
   const text = counters.map(([name, count]) => `${whole(count)} ${inWords(name).toLowerCase()}`).join(", ");
   const length = Math.log10(1 + Math.max(...Object.values(work)));
-  return [text, html("progress", { max: Math.max(length, 1), value: length, "aria-hidden": "true" })];
+  return [html("progress", { max: Math.max(length, 1), value: length, "aria-hidden": "true" }), muted(text)];
 }
 
 /** Gives every bar the scale of the longest. */
-function scaleBars(body) {
-  const bars = [...body.querySelectorAll("progress")];
+function scaleBars(list) {
+  const bars = [...list.querySelectorAll("progress")];
   const longest = Math.max(...bars.map((bar) => bar.max));
   for (const bar of bars) bar.max = longest;
 }

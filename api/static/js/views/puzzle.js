@@ -1,42 +1,49 @@
 // A board with some queens given, and exactly one way to complete it.
 
-import { flag, integer, words } from "../address.js";
 import { get } from "../api.js";
 import { legend, playableChessboard } from "../boards/playable.js";
-import { SQUARE_NAME, includes, namedSquares, namesOf, queensOf, squareName, toggled } from "../boards/squares.js";
+import { includes, namedSquares, namesOf, namesOffBoard, queensOf, squareName, toggled } from "../boards/squares.js";
 import { positionVerdict } from "../boards/verdicts.js";
 import { button, card, heading, row, sizeSlider, verdict, workbench } from "../controls.js";
 import { html } from "../dom.js";
+import { listed } from "../format.js";
 import { scratchJob } from "../jobs/scratch.js";
 import { loader } from "../loading.js";
+import { warn } from "../notices.js";
 import { randomBelow } from "../numbers.js";
+import { flag, integer, squareNames } from "../parameters.js";
 
 const SIDES = { min: 5, max: 16, usual: 8 };
 const SEEDS = 1_000_000;
-const FIELDS = { n: integer(SIDES), seed: integer(), queens: words(SQUARE_NAME), answer: flag() };
+const FIELDS = { n: integer(SIDES), seed: integer(), queens: squareNames(), answer: flag() };
+
+// The play on each puzzle that was left for another, by its size and seed. It outlives the view.
+const setAside = new Map();
 
 export function puzzleView(view) {
   const [state, keep] = view.kept(FIELDS);
   const board = playableChessboard(press);
   const { element: status, say } = verdict();
-  const help = html(
-    "fieldset",
-    { class: "row" },
-    button("Hint", hint, { class: "primary play" }),
-    button("Show the answer", () => play(placed(), true)),
-    button("Start again", () => play([])),
-  );
+  const hintButton = button("Hint", hint, { class: "primary play" });
+  const reveal = button("Show the answer", () => play(placed(), true));
+  const restart = button("Start again", () => play([]));
+  const help = html("fieldset", { class: "row" }, hintButton, reveal, restart);
   const refresh = loader(view, load);
   let puzzle = null;
 
-  const placed = () => namedSquares(state.queens, state.n).filter((square) => !includes(puzzle.given, square));
+  /** Gives the player's queens. Showing the answer takes away those that were wrong. */
+  function placed() {
+    const own = namedSquares(state.queens, state.n).filter((square) => !includes(puzzle.given, square));
+    return state.answer ? own.filter((square) => includes(puzzle.answer, square)) : own;
+  }
+
   const lacking = () => puzzle.answer.filter((square) => !includes([...puzzle.given, ...placed()], square));
 
   async function load(signal) {
     const { n, seed } = state;
     puzzle = null;
     help.disabled = true;
-    board.show({ n, queens: [], blocked: [] }, {});
+    board.set({ n, queens: [], given: [], found: [], last: null });
     say("Making a puzzle…");
     const read = async ({ links }) => (await get(links.puzzles, signal)).puzzles[0];
     const { fixed, solution } = await scratchJob({ kind: "queens.puzzles", n, seed }, { signal, read });
@@ -46,10 +53,11 @@ export function puzzleView(view) {
   }
 
   function show() {
-    const { given, answer } = puzzle;
-    const own = state.answer ? placed().filter((square) => includes(answer, square)) : placed();
-    const position = { n: state.n, queens: [...given, ...own], blocked: [] };
-    board.show(position, { given, last: own.at(-1), found: state.answer ? lacking() : [] });
+    const { given } = puzzle;
+    const position = { n: state.n, queens: [...given, ...placed()], blocked: [] };
+    board.set({ ...position, given, last: placed().at(-1), found: state.answer ? lacking() : [] });
+    hintButton.disabled = reveal.disabled = state.answer || (!lacking().length && position.queens.length === state.n);
+    restart.disabled = !state.answer && !placed().length;
     if (state.answer) say("This is the only way to complete it.");
     else say(...positionVerdict(position));
   }
@@ -73,11 +81,14 @@ export function puzzleView(view) {
     if (wrong) say(`The queen on ${squareName(wrong, state.n)} was wrong, so she is taken back.`);
   }
 
-  function startAnother(changes) {
-    keep({ queens: [], answer: false, ...changes });
+  function switchTo({ n = state.n, seed = state.seed }, options) {
+    setAside.set(`${state.n} ${state.seed}`, { queens: state.queens, answer: state.answer });
+    keep({ n, seed, queens: [], answer: false, ...setAside.get(`${n} ${seed}`) }, options);
     refresh();
   }
 
+  const strays = namesOffBoard(state.queens, state.n);
+  if (strays.length) warn(`The link names ${listed(strays)}, which this board does not have.`);
   refresh();
   return [
     heading("Solve a puzzle", "The given queens stay. There is exactly one way to place the rest."),
@@ -85,8 +96,8 @@ export function puzzleView(view) {
       board.element,
       card(status, help),
       card(
-        sizeSlider(SIDES, state.n, (n) => startAnother({ n })).element,
-        row(button("New puzzle", () => startAnother({ seed: randomBelow(SEEDS) }))),
+        sizeSlider(SIDES, state.n, (n) => switchTo({ n })).element,
+        row(button("New puzzle", () => switchTo({ seed: randomBelow(SEEDS) }, { isNewPlace: true }))),
       ),
       legend("given", "attacked", "last", "conflict", "found"),
     ),

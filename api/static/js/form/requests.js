@@ -23,15 +23,14 @@ const SIZE_READERS = {
   shape: readShapes,
 };
 
-/** One request, or one for each size in a range. Each of `fields` has the `name` of one of the form's controls. */
-export function readRequests(form, fields) {
+/** Gives one request, or one for each size in a range. Each of `fields` has the `value` of its control. */
+export function readRequests(fields) {
   const shared = {};
   let sizes = [{}];
-  for (const { name, type } of fields) {
-    const { value: text, checked } = form.elements[name];
-    if (type === "boolean") shared[name] = checked;
-    else if (type in SIZE_READERS) sizes = SIZE_READERS[type](text, name);
-    else if (text.trim()) shared[name] = READERS[type]?.(text, name) ?? text;
+  for (const { name, type, value } of fields) {
+    if (type === "boolean") shared[name] = value;
+    else if (type in SIZE_READERS) sizes = SIZE_READERS[type](value, name);
+    else if (value.trim()) shared[name] = READERS[type]?.(value, name) ?? value;
   }
   return sizes.map((size) => ({ ...shared, ...size }));
 }
@@ -80,7 +79,7 @@ function readDecimal(text, name) {
   return number;
 }
 
-/** People write a million as 1,000,000 or 1 000 000. */
+/** Takes the separators out of a number, as people write a million as 1,000,000 or 1 000 000. */
 function plainDigits(text) {
   return text.trim().replace(/(?<=\d)[,_\s](?=\d{3}(?!\d))/g, "");
 }
