@@ -53,7 +53,9 @@ class Tokens:
 
 
 def read_param(text: str, diagonals: int | None = None) -> dict[str, Any]:
-    """The fields of a `queens.solve` request, 0-based. In the file, `init` counts from 0 and `blocks` from 1.
+    """Read a file as the fields of a `queens.solve` request, 0-based.
+
+    In the file, `init` counts from 0 and `blocks` from 1.
 
     The squares of the diagonals in `diags` are blocked: of all, or of the first `diagonals`.
     """
@@ -90,7 +92,7 @@ def _size(tokens: Tokens, name: str) -> int:
 
 
 def _pairs(tokens: Tokens) -> list[tuple[int, int, int]]:
-    """Each pair, after its line in the file."""
+    """Read a list of pairs, and return each after the number of its line in the file."""
     pairs = []
     tokens.expect("[")
     while tokens.expect("[", "]") == "[":
@@ -108,7 +110,10 @@ def _on_board(square: tuple[int, int, int], n: int, name: str) -> list[int]:
 
 
 def _excluded(diagonals: list[tuple[int, int, int]], n: int) -> list[list[int]]:
-    """`[d, 1]` is the line row + col = d, and `[d, 0]` is row − col = d − (n − 1)."""
+    """List the squares of the diagonals.
+
+    `[d, 1]` is the line row + col = d, and `[d, 0]` is row − col = d − (n − 1).
+    """
     squares: set[tuple[int, int]] = set()
     count = 0
     for line, number, direction in diagonals:

@@ -22,7 +22,10 @@ MAIN_NICENESS = 10  # long work yields the cores to the API and to quick jobs
 
 
 def run_pool(settings: Settings, slot: Slot, contact: BrokerContact) -> None:
-    """The quick pool is reserved for its own queue. The main pool helps with that queue when it has room."""
+    """Run a Celery worker for one pool of slots, until it is stopped.
+
+    The quick pool is reserved for its own queue. The main pool helps with that queue when it has room.
+    """
     app = celery_app(settings)
     stopping = mmap.mmap(-1, 1)  # shared with forked children, and has no lock for a killed one to keep
 

@@ -42,7 +42,7 @@ class Heartbeat:
         self.rescue_after = 0.0
 
     def tick(self) -> None:
-        """Each chore fails alone, and is logged once until it works again."""
+        """Do every chore once. Each fails alone, and is logged once until it works again."""
         for name, chore in self.chores.items():
             try:
                 chore()
@@ -70,13 +70,13 @@ class Heartbeat:
             rescue_expired(self.context)
 
     def _has_been_away(self) -> bool:
-        """By the wall clock, since that one runs on while a machine sleeps."""
+        """Say whether a long time has passed since the last call. The wall clock runs on while a machine sleeps."""
         before, self.looked_at = self.looked_at, time.time()
         longest_gap = BEAT_SECONDS + (self.context.settings.lease_seconds / 2)
         return before is not None and self.looked_at - before > longest_gap
 
     def _put_off_rescue(self) -> None:
-        """After an outage, in which nobody could renew, holders get a whole lease from the next beat to catch up."""
+        """Give holders a whole lease from the next beat to catch up, after an outage in which nobody could renew."""
         self.rescue_after = time.monotonic() + BEAT_SECONDS + self.context.settings.lease_seconds
 
 

@@ -133,7 +133,10 @@ class Runner:
         return []
 
     def _excluded(self) -> Excluded:
-        """A slot holds one shard of a job. A full one lets newcomers in, but not what it would only hand back again."""
+        """Name the waiting work that this slot passes over.
+
+        A slot holds one shard of a job. A full one lets newcomers in, but not what it would only hand back again.
+        """
         job_ids = (*self.batcher.passed_over, *(run.claim.job.id for run in self.held))
         is_full = len(self.held) >= self._room
         return Excluded(job_ids, tuple({(run.claim.job.owner, run.priority) for run in self.held if is_full}))

@@ -14,4 +14,4 @@ class Checkpoint(Protocol):
 
 
 def carry_on(table_bytes: int = 0) -> None:
-    """The checkpoint of work that nothing stops."""
+    """Do nothing. This is the checkpoint of work that is never paused or stopped."""

@@ -53,7 +53,7 @@ def is_due(table: FromClause, queue: ColumnElement[Any]) -> ColumnElement[bool]:
 
 
 def new_id() -> str:
-    """Later ids sort later, which keeps inserts at the end of each index."""
+    """Make a random id. Later ones sort later, which keeps inserts at the end of each index."""
     return f"{time.time_ns() // 10**6:012x}{secrets.token_hex(8)}"
 
 
@@ -118,7 +118,7 @@ class LockedJob:
 
     @property
     def shards_pending(self) -> int:
-        """Those that have been started, and wait to be run again."""
+        """Count the shards that have been started, and wait to be run again."""
         return self.shards_made - self.shards_leased - self.shards_done
 
     @property

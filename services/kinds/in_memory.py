@@ -50,7 +50,7 @@ def solve_in_memory(kind: Kind[Any, Any], fields: Json, checkpoint: Checkpoint =
 
 
 def run_shard_in_memory(kind: Kind[Any, Any], fields: Json, limits: Limits, plan: Plan, shard: int) -> Json:
-    """Its subtotal."""
+    """Run one shard with no database, and return its subtotal."""
     output = kind.run(kind.problem(_request(kind, fields), limits), plan, shard, carry_on)
     for _ in output.chunks:  # the subtotal is complete only after the last
         pass

@@ -69,12 +69,12 @@ class JobRequest(Strict):
 
     @property
     def audit_share(self) -> float:
-        """The share of shards to run twice. A kind that offers audits returns its `audit` field."""
+        """Give the share of shards to run twice. A kind that offers audits returns its `audit` field."""
         return 0
 
     @property
     def alternative(self) -> str | None:
-        """A sentence on what to ask for instead, which is added to the refusal if this request passes a limit."""
+        """Suggest what to ask for instead, in a sentence that is added to a refusal for passing a limit."""
         return None
 
 
@@ -121,7 +121,7 @@ class Output(NamedTuple):
 
     @classmethod
     def counted(cls, chunks: Iterable[Chunk]) -> "Output":
-        """With the subtotal {"count": entries}."""
+        """Make an output whose subtotal is {"count": the number of entries in its chunks}."""
         subtotal = {"count": 0}
 
         def counting() -> Iterator[Chunk]:
@@ -132,7 +132,7 @@ class Output(NamedTuple):
         return cls(subtotal, counting())
 
     def collected(self) -> "Output":
-        """With all its chunks in a list, and so with its subtotal complete."""
+        """Return this output with all its chunks in a list, and so with its subtotal complete."""
         return Output(self.subtotal, list(self.chunks))
 
 

@@ -27,5 +27,5 @@ def counted(count: int, noun: str) -> str:
 
 
 def how_many(**lists: Sized) -> list[str]:
-    """Phrases such as "2 fixed", for the lists that are not empty."""
+    """Write phrases such as "2 fixed", for the lists that are not empty."""
     return [f"{len(items):,} {name}" for name, items in lists.items() if len(items)]

@@ -21,7 +21,7 @@ class Clash(NamedTuple):
 
 
 def lines_through(square: Square) -> list[tuple[str, int]]:
-    """The name and number of each line. On a torus, the numbers are taken mod n."""
+    """Give the name and number of each line through the square. On a torus, the numbers are taken mod n."""
     row, col = square
     return [("row", row), ("column", col), ("diagonal", row - col), ("antidiagonal", row + col)]
 
@@ -42,7 +42,7 @@ class Board:
 
     @property
     def free_rows(self) -> int:
-        """How many rows have no fixed queen."""
+        """Count the rows that have no fixed queen."""
         return self.n - len({row for row, _ in self.fixed})
 
     def clash(self) -> Clash | None:

@@ -56,7 +56,10 @@ class Classes(NamedTuple):
 
 
 def classify(solutions: NDArray[np.integer[Any]]) -> Classes:
-    """`solutions` has shape (solutions, n) and is 0-based. The representatives have the smallest type that fits."""
+    """Find each solution's symmetry class.
+
+    `solutions` has shape (solutions, n) and is 0-based. The representatives have the smallest type that fits.
+    """
     count, n = solutions.shape
     if count and not 0 <= solutions.min() <= solutions.max() < n:
         raise ValueError("a queen is off the board")
@@ -70,7 +73,7 @@ def classify(solutions: NDArray[np.integer[Any]]) -> Classes:
 
 @kernel
 def _classify(solutions: Columns, board: Columns, representatives: Columns, symmetries: Bytes, sizes: Bytes) -> None:
-    """`board` is scratch space of shape (2, n), for one solution and its transpose."""
+    """Fill in the last three arrays. `board` is scratch space of shape (2, n), for a solution and its transpose."""
     count, n = solutions.shape
     for at in range(count):
         for row in range(n):
@@ -85,7 +88,7 @@ def _classify(solutions: Columns, board: Columns, representatives: Columns, symm
 
 @inlined
 def _least_image(board: Columns) -> tuple[int, int]:
-    """The first symmetry whose undoing gives the least solution, and how many give that same one."""
+    """Return the first symmetry whose undoing gives the least solution, and how many give that same one."""
     best = 0
     ties = 1
     for symmetry in range(1, len(UNDOING)):
@@ -110,7 +113,7 @@ def _compare(board: Columns, move: int, other_move: int) -> int:
 
 @inlined
 def _moved_column(board: Columns, move: int, row: int) -> int:
-    """The column of this row's queen after the move."""
+    """Return the column of this row's queen after the move."""
     last = board.shape[1] - 1
     source_row = (last - row) if (move & FLIP_ROWS) else row
     col: int = board[move & TRANSPOSE, np.uintp(source_row)]  # unsigned, so that Numba adds no test for a negative

@@ -35,12 +35,12 @@ WRITE = insert(chunks)
 
 
 def checksum(shard: int, first: int, chunk: Chunk) -> int:
-    """Covers the chunk's place as well as its bytes, so that a sound chunk in the wrong place is caught too."""
+    """Compute a checksum of the chunk's place and its bytes, so that a sound chunk in the wrong place is caught."""
     return crc32(chunk.data, crc32(struct.pack("<4q", shard, first, chunk.entries, chunk.codec)))
 
 
 def chunk_rows(result_id: str, shard: int, start: int, written: Sequence[Chunk]) -> list[dict[str, object]]:
-    """`start` is their first entry, counted within the shard."""
+    """Make the table's rows for consecutive chunks. `start` is their first entry, counted within the shard."""
     firsts = accumulate((chunk.entries for chunk in written), initial=start)
     return [
         {"result_id": result_id, "shard": shard, "first": first, "checksum": checksum(shard, first, chunk)}
@@ -50,7 +50,7 @@ def chunk_rows(result_id: str, shard: int, start: int, written: Sequence[Chunk])
 
 
 def remove_chunks(connection: Connection, result_id: str, *conditions: ColumnElement[bool]) -> int:
-    """Returns how many bytes they held."""
+    """Delete the result's chunks that meet the conditions, and return how many bytes they held."""
     which = (chunks.c.result_id == result_id, *conditions)
     if (size := connection.scalar(select(func.sum(func.length(chunks.c.data))).where(*which))) is not None:
         connection.execute(delete(chunks).where(*which))

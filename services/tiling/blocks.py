@@ -51,7 +51,7 @@ class Block(NamedTuple):
                 target[row - part.top, col - part.left] = number
 
     def squares_of(self, numbers: range) -> NDArray[np.int64]:
-        """A row of number, row and column for each square of these tiles, which the block owns, in that order."""
+        """Return a row of number, row and column for each square of these tiles, which the block must own."""
         inner = self.pattern.cells.ravel()
         first = max(1, numbers.start - self.shift)
         stop = numbers.stop - self.shift
@@ -86,7 +86,7 @@ class Bands(NamedTuple):
         return self.middle if band == self.before else self.step
 
     def holding(self, line: int) -> int:
-        """The band that holds this row or column."""
+        """Return the band that holds this row or column."""
         past_middle = line - self.start(self.before + 1)
         if past_middle < 0:
             return min(line // self.step, self.before)
@@ -112,7 +112,7 @@ class Layout(NamedTuple):
         return Window(self.rows.start(row), self.cols.start(col), self.rows.size(row), self.cols.size(col))
 
     def under(self, window: Window) -> list[range]:
-        """The indexes of the blocks that a window shows, in as few runs as there can be."""
+        """List the indexes of the blocks that a window shows, in as few runs as there can be."""
         rows = self.rows.across(window.top, window.bottom)
         cols = self.cols.across(window.left, window.right)
         stride = self.cols.total
@@ -120,11 +120,11 @@ class Layout(NamedTuple):
             return [range(rows.start * stride, rows.stop * stride)]
         return [range(row * stride + cols.start, row * stride + cols.stop) for row in rows]
 
-    def owner(self, turn: int) -> int:
-        """The index of the block that takes this turn, from 0, at owning tile numbers."""
+    def owner(self, place: int) -> int:
+        """Return the index of the block that has this place, from 0, in the order of the tile numbers."""
         if not self.by_quadrants:
-            return turn
-        bits = f"{turn:032b}"  # each pair picks a quadrant: top or bottom, then left or right
+            return place
+        bits = f"{place:032b}"  # each pair picks a quadrant: top or bottom, then left or right
         row = int(bits[::2], 2)
         col = int(bits[1::2], 2)
         return row * self.cols.total + col

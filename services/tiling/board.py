@@ -27,7 +27,7 @@ class Board:
         return self.cols > self.rows
 
     def upright(self) -> "Board":
-        """This board, transposed if it is wider than it is tall."""
+        """Return this board, transposed if it is wider than it is tall."""
         if not self.is_wide:
             return self
         return Board(self.cols, self.rows, tuple(sorted((col, row) for row, col in self.missing)))
@@ -41,12 +41,12 @@ class Window(NamedTuple):
 
     @property
     def bottom(self) -> int:
-        """The row after the last."""
+        """Return the row after the last."""
         return self.top + self.height
 
     @property
     def right(self) -> int:
-        """The column after the last."""
+        """Return the column after the last."""
         return self.left + self.width
 
     @property
@@ -61,10 +61,10 @@ class Window(NamedTuple):
         return Window(top, left, min(self.bottom, other.bottom) - top, min(self.right, other.right) - left)
 
     def grown(self) -> "Window":
-        """One more square on every side."""
+        """Return the window with one more square on every side."""
         return Window(self.top - 1, self.left - 1, self.height + 2, self.width + 2)
 
     def inside(self, outer: "Window") -> tuple[slice, slice]:
-        """Where this window lies in an array of `outer`'s squares."""
+        """Say where this window lies in an array of `outer`'s squares."""
         top, left = self.top - outer.top, self.left - outer.left
         return slice(top, top + self.height), slice(left, left + self.width)

@@ -31,7 +31,7 @@ def transposed(marks: Marks) -> Marks:
 
 
 def numbered(marks: Marks) -> Pattern:
-    """Numbers the tiles in the reading order of their boxes."""
+    """Number the tiles in the reading order of their boxes."""
     boxes = np.flatnonzero(marks)
     gaps = marks.ravel()[boxes]
     numbers = np.arange(1, len(boxes) + 1, dtype=np.uint32)

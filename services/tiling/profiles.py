@@ -50,14 +50,14 @@ class Sweep:
         return moves
 
     def box(self, square: int, gap: int) -> int:
-        """The top-left square of the box of the tile that is laid at `square`."""
+        """Return the top-left square of the box of the tile that is laid at `square`."""
         return square - 1 if gap == Gap.TOP_LEFT else square
 
     def _bit(self, square: int) -> int:
         return 1 << (square % self.bits)
 
     def _reach(self, gap: Gap) -> list[int]:
-        """How far a tile's other two squares come after its first."""
+        """Say how far a tile's other two squares come after its first."""
         first, *others = (down * self.cols + across for down, across in TILE_SQUARES[gap])
         return [other - first for other in others]
 

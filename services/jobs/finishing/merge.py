@@ -63,7 +63,10 @@ def _summary_row(job: LockedJob, claim: Claim, problem: Any, summary: Json) -> d
 
 
 def _drop_surplus(connection: Connection, job: LockedJob, claim: Claim, enough: int) -> None:
-    """Earlier shards that are still running can only add entries, so nothing after the `enough`th is ever needed."""
+    """Drop the entries after the `enough`th, and the shards that would find more.
+
+    Earlier shards that are still running can only add entries, so those are never needed.
+    """
     pages = ShardPages(connection, job)
     review_shards(connection, job, claim.plan, pages)
     before = 0
@@ -76,7 +79,7 @@ def _drop_surplus(connection: Connection, job: LockedJob, claim: Claim, enough: 
 
 
 def _end_plan_at(connection: Connection, job: LockedJob, claim: Claim, last: int) -> None:
-    """Removing a later shard's row ends its lease too."""
+    """Make this the job's last shard. Removing a later shard's row ends its lease too."""
     discard_chunks(connection, job, chunks.c.shard > last)
     connection.execute(delete(shards).where(shards.c.result_id == job.result_id, shards.c.number > last))
     job.shards_total = job.shards_made = last + 1

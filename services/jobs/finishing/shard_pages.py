@@ -49,7 +49,7 @@ class ShardPages:
         self._kept = (range(0), {}) if first_page is None else (self._numbers_from(0), first_page)
 
     def __iter__(self) -> Iterator[tuple[range, Page]]:
-        """Each page, with the numbers that it should hold."""
+        """Yield each page, with the numbers that it should hold."""
         return map(self.holding, range(0, self.shards, SHARDS_PER_PAGE))
 
     def finished(self) -> Iterator[AnyRow]:

@@ -18,7 +18,10 @@ class Progress(NamedTuple):
 
 
 def progress_of(job: AnyRow) -> Progress:
-    """The ETA comes from the job's own recent pace, which reflects the workers it gets. With no pace there is none."""
+    """Say how far the job has come.
+
+    The time left comes from the job's own recent pace, which reflects the workers that it gets.
+    """
     if job.state == State.SUCCEEDED:
         return Progress(1.0, job.shards_done, job.shards_total, 0.0, job.inconsistency and CORRECTED)
     fraction = job.shards_done / job.shards_total

@@ -45,7 +45,7 @@ class Lease:
 
     @property
     def parameters(self) -> dict[str, Any]:
-        """The parameters of HELD."""
+        """Give the parameters of the condition HELD."""
         return {"result": self.result_id, "shard": self.shard, "held_token": self.token}
 
 

@@ -90,7 +90,7 @@ def sign_off(database: Database, name: str) -> None:
 
 
 def wake_workers(context: Context, waiting: Counter[Queue]) -> None:
-    """One message for each waiting shard, or for each live slot if those are fewer."""
+    """Send one message for each waiting shard, or for each live slot if those are fewer."""
     slots = 1
     if waiting.total() > 1:
         with suppress(Unavailable):  # the jobs are committed, so the caller must hear that they are
@@ -100,7 +100,10 @@ def wake_workers(context: Context, waiting: Counter[Queue]) -> None:
 
 
 def wake_idle_slots(context: Context, name: str) -> None:
-    """Makes up for lost messages, and brings a new worker into jobs that are already running."""
+    """Send a message for each of this worker's idle slots, if work is waiting.
+
+    That makes up for lost messages, and brings a new worker into jobs that are already running.
+    """
     with context.database.reading() as connection:
         waiting = [queue for queue in Queue if connection.scalar(HAS_WAITING_WORK, {"queue": queue})]
         if not waiting:

@@ -36,7 +36,7 @@ class Draft:
 
     @property
     def sizes(self) -> list[int]:
-        """The sides of its board."""
+        """List the sides of the job's board."""
         return [size for name in SIZE_FIELDS if (size := getattr(self.request, name, None))]
 
 
@@ -62,7 +62,10 @@ def estimate_fields(cost: Estimate, limits: Limits) -> dict[str, Any]:
 
 
 def draft_job(request: JobRequest, limits: Limits, planned: dict[tuple[str, float], Work] | None = None) -> Draft:
-    """`planned` remembers work by problem key and share of audit, as a batch often repeats itself."""
+    """Check a request against the limits, and plan it.
+
+    `planned` remembers work by problem key and share of audit, as a batch often repeats itself.
+    """
     planned = {} if planned is None else planned
     require_allowed(request.webhook, limits)
     try:

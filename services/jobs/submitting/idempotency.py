@@ -22,7 +22,7 @@ class Idempotency:
         return cls(owner, key, hashlib.sha256(json.dumps(body, sort_keys=True).encode()).hexdigest())
 
     def recall(self, connection: Connection) -> str | None:
-        """The id of the job or batch that this request made before."""
+        """Return the id of the job or batch that this request made before, if any."""
         ours = (idempotency_keys.c.owner == self.owner, idempotency_keys.c.key == self.key)
         if not (earlier := connection.execute(select(idempotency_keys).where(*ours)).first()):
             return None

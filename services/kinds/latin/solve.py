@@ -55,7 +55,7 @@ def _headline(problem: LatinProblem, result: Json) -> str:
 
 
 def _open(problem: LatinProblem, summary: Json, chunks: Chunks) -> LatinSquare | None:
-    """Where there is no square, there is nothing to read."""
+    """Open the stored square, if there is one."""
     return LatinSquare.of(problem.n, problem.magic, chunks) if summary["solvable"] else None
 
 

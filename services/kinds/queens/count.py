@@ -83,7 +83,10 @@ class QueensCount(Kind[CountRequest, CountProblem]):
         return spec
 
     def estimate(self, problem: CountProblem) -> Estimate:
-        """A part has its share of the units, which is none or one where there are more parts than units."""
+        """Estimate the job's share of the whole count.
+
+        A part has no unit, or one, where there are more parts than units.
+        """
         method = _method_for(problem)
         counter = methods_for(problem)[method]
         whole = counter.estimate(problem.board)
@@ -140,7 +143,7 @@ class QueensCount(Kind[CountRequest, CountProblem]):
         return result
 
     def method(self, problem: CountProblem, summary: Json) -> str:
-        """Summaries of format 1 name none, as the board decided it."""
+        """Name the method that was used. Summaries of format 1 name none, as the board decided it."""
         return str(summary.get("method", "join" if problem.is_open else "backtracking"))
 
     def _partition(self, problem: CountProblem, method: Method) -> str:
@@ -161,13 +164,19 @@ def _method_for(problem: CountProblem) -> Method:
 
 
 def _units_of_part(problem: CountProblem, method: Method) -> range:
-    """Parts are cut as shards are, so line `s` of a ledger with `S` lines is also part `s` of `S`."""
+    """Return the units that the job is to count.
+
+    Parts are cut as shards are, so line `s` of a ledger with `S` lines is also part `s` of `S`.
+    """
     units = methods_for(problem)[method].units(problem.board)
     return Plan(units, problem.parts or 1).units_of(problem.part)
 
 
 def _shard_seconds(estimate: Estimate) -> float:
-    """A short job gets short shards, so that no core waits long for the last one."""
+    """Choose how long a shard should take.
+
+    A short job gets short shards, so that no core waits long for the last one.
+    """
     return float(min(SHARD_SECONDS, max(0.05, (estimate.cpu_seconds / 100) ** 0.5)))
 
 

@@ -26,7 +26,10 @@ def automatic_method(board: Board, in_parts: bool) -> Method:
 
 
 def _same_on_every_cpu(board: Board) -> Method:
-    """Parts add up only if every cluster takes one method, so neither estimate here depends on the vector width."""
+    """Choose a method by estimates that do not depend on the vector width.
+
+    Parts add up only if every cluster takes the same method.
+    """
     if board.is_open:
         return "join"
     backtracking_seconds = Backtracking.SETUP_SECONDS + (rough_nodes(Tree.of(board)) * NODE_SECONDS)

@@ -30,11 +30,11 @@ class CountingMethod(ABC):
     """Whether it has more than one unit to share among parts."""
 
     def obstacle(self, board: Board) -> str | None:
-        """Why it cannot count this board, as a sentence."""
+        """Say in a sentence why the method cannot count this board, if it cannot."""
         return None
 
     def enforce(self, board: Board, limits: Limits) -> None:
-        """Raises InvalidRequest past a limit of its own. A method that has one is never chosen by `auto`."""
+        """Raise InvalidRequest past a limit of the method's own. `auto` never chooses a method that has one."""
         return
 
     @abstractmethod
@@ -42,7 +42,7 @@ class CountingMethod(ABC):
         """CPU time for the whole board."""
 
     def estimate(self, board: Board) -> Estimate:
-        """For the whole board."""
+        """Estimate the count of the whole board."""
         effort = estimate_board(board)
         solutions = None if effort.has_died_out else effort.solutions
         return Estimate(self.seconds(board) + effort.unseen_seconds, solutions)
@@ -54,15 +54,15 @@ class CountingMethod(ABC):
     def count(self, board: Board, units: range, checkpoint: Checkpoint) -> int: ...
 
     def count_scattered(self, board: Board, positions: range, checkpoint: Checkpoint) -> int:
-        """Like `count`, with the units in an order in which any range is a fair sample of the whole."""
+        """Count as `count` does, with the units in an order in which any range is a fair sample of the whole."""
         return self.count(board, positions, checkpoint)
 
     def totals(self, board: Board, units: range, checkpoint: Checkpoint) -> dict[str, int]:
-        """For a shard of a whole count: `count`, and anything else that the method can add up."""
+        """Count one shard of a whole board. Return `count`, and anything else that the method can add up."""
         return {"count": self.count(board, units, checkpoint)}
 
     def check(self, totals: Mapping[str, int]) -> None:
-        """Raises ValueError if the sums of every shard's `totals` break an identity."""
+        """Raise ValueError if the sums of every shard's `totals` break an identity."""
         return
 
 

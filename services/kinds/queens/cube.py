@@ -51,7 +51,7 @@ def _headline(problem: CubeProblem, result: Json) -> str:
 
 
 def _open(problem: CubeProblem, summary: Json, chunks: Chunks) -> Layers:
-    """The summary holds the whole placement, so there are no chunks to read."""
+    """Open the placement. The summary holds all of it, so there are no chunks to read."""
     return Layers(problem.cube, summary["positions"])
 
 

@@ -163,7 +163,7 @@ def _turn_reason(selection: Selection) -> str | None:
 
 
 def _within(limit: int | None, pieces: Iterable[NDArray[Any]]) -> Iterator[NDArray[Any]]:
-    """The first `limit` solutions, and one more, which tells whether the limit left any out."""
+    """Yield the first `limit` solutions, and one more, which tells whether the limit left any out."""
     if limit is None:
         yield from pieces
         return

@@ -76,7 +76,7 @@ def list_shard(selection: Selection, plan: Plan, shard: int, checkpoint: Checkpo
 
 
 def start_of(plan: Plan, shard: int) -> Fraction:
-    """The position at which a shard starts, and the one before it stops."""
+    """Return the position at which a shard starts, and the one before it stops."""
     marks = plan.details["marks"]
     if shard == plan.shards:
         return Fraction(marks[-1][0])
@@ -101,7 +101,10 @@ def _marks(stretches: list[Stretch], shard_seconds: float) -> list[tuple[Fractio
 
 
 def _shard_seconds(seconds: float) -> float:
-    """A short job gets short shards, so that no core waits long for the last one."""
+    """Choose how long a shard should take.
+
+    A short job gets short shards, so that no core waits long for the last one.
+    """
     return max(min(SHARD_SECONDS, math.sqrt(seconds / 200)), SHORTEST_SHARD_SECONDS, seconds / MOST_SHARDS)
 
 

@@ -38,7 +38,10 @@ class BoardRequest(JobRequest):
         return bool(self.fixed or self.blocked)
 
     def enforce_search_limit(self, limits: Limits, what: str) -> None:
-        """A torus that Pólya's theorem settles needs no search, so it may be as large as any board."""
+        """Refuse a board that is too large to search.
+
+        A torus that Pólya's theorem settles needs no search, so it may be as large as any board.
+        """
         limit = "max_solve_n" if is_settled(Board(self.n, torus=self.torus)) else "max_search_n"
         limits.enforce(limit, self.n, what, "/n")
 
@@ -52,26 +55,26 @@ class BoardRequest(JobRequest):
 
 
 def board_title(verb: str, board: Board, *remarks: str) -> str:
-    """Such as "List 8 queens, 1 fixed, unique"."""
+    """Write a title such as "List 8 queens, 1 fixed, unique"."""
     constraints = how_many(fixed=board.fixed, blocked=board.blocked)
     place = " on a torus" if board.torus else ""
     return ", ".join([f"{verb} {counted(board.n, 'queen')}{place}", *constraints, *remarks])
 
 
 def board_spec(board: Board, base: int) -> Json:
-    """An open board's spec is its `n` alone."""
+    """Describe the board for a job's reply. An open board's spec is its `n` alone."""
     lists = {"fixed": board.fixed, "blocked": board.blocked}
     squares = {name: [in_base(square, base) for square in listed] for name, listed in lists.items() if listed}
     return {"n": board.n} | squares | ({"torus": True} if board.torus else {})
 
 
 def is_settled(board: Board) -> bool:
-    """Whether it is a torus that has no solution by Pólya's theorem, whatever is fixed or blocked."""
+    """Say whether it is a torus that has no solution by Pólya's theorem, whatever is fixed or blocked."""
     return board.torus and not polya.has_solution(board.n)
 
 
 def evident_reason(board: Board, base: int) -> str | None:
-    """Why the board has no solution, if that needs no search."""
+    """Say why the board has no solution, if that needs no search."""
     if is_settled(board):
         return polya.reason_for_none(board.n)
     clash = board.clash()

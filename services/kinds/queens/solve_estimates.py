@@ -34,7 +34,7 @@ def solve_seconds(problem: SolveProblem) -> float:
 
 
 def classic_seconds(method: Method, board: Board, population: int) -> float:
-    """Curves fitted to what `benchmarks/methods.py` measures on open boards."""
+    """Estimate a method's time, by curves fitted to what `benchmarks/methods.py` measures on open boards."""
     n = board.n
     if method == "textbook":
         return 2.5e-9 * n * _textbook_placements(board.free_rows)
@@ -49,6 +49,9 @@ def classic_seconds(method: Method, board: Board, population: int) -> float:
 
 
 def _textbook_placements(rows: int) -> float:
-    """Each makes the next row try its n squares. The true number jumps about, and odd boards are the easier."""
+    """Estimate how many queens the textbook method places.
+
+    Each makes the next row try its n squares. The true number jumps about, and odd boards are the easier.
+    """
     placements: float = 1.77 ** min(rows, 100)  # a raised limit must not overflow the float
     return placements / 3 if rows % 2 else placements

@@ -82,7 +82,10 @@ def _refuse_unfit_method(request: SolveRequest) -> None:
 
 
 def _enforce_limits_on_n(request: SolveRequest, limits: Limits) -> None:
-    """The narrowest comes first, so that a refusal names a size that would be taken."""
+    """Refuse a board that is too large.
+
+    The narrowest limit comes first, so that a refusal names a size that would be taken.
+    """
     is_searched = request.has_constraints or request.method == "backtracking"
     if limit := LIMITS_ON_N.get(request.method):
         limits.enforce(limit, request.n, f"For {request.method}, n", "/n")

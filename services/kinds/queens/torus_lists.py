@@ -31,7 +31,7 @@ def estimate_torus_list(selection: Selection, limit: int | None) -> Estimate:
 
 
 def plan_torus_list(selection: Selection, limit: int | None, estimate: Estimate) -> Plan:
-    """Solutions are spread so evenly over a torus's tree that equal pieces of it are equal work."""
+    """Cut the search into equal pieces. Solutions are spread so evenly on a torus that those are equal work."""
     shards = min(max(1, math.ceil(_whole_seconds(selection) / SHARD_SECONDS)), MOST_SHARDS)
     return Plan(shards, shards, None if limit is None else limit + 1)
 

@@ -64,7 +64,7 @@ def enforce_sweep_limits(board: Board, limits: Limits, purpose: str, pointer: st
 
 
 def board_title(verb: str, board: Board) -> str:
-    """Such as "Tile 8 × 8, 1 missing"."""
+    """Write a title such as "Tile 8 × 8, 1 missing"."""
     return ", ".join([f"{verb} {board.rows:,} × {board.cols:,}", *how_many(missing=board.missing)])
 
 

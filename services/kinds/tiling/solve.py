@@ -47,7 +47,7 @@ def _headline(problem: Board, result: Json) -> str:
 
 
 def _open(problem: Board, summary: Json, chunks: Chunks) -> TiledBoard | None:
-    """An impossible board has nothing to read."""
+    """Open the stored tiling. An impossible board has none."""
     return TiledBoard(_layout_from(summary["layout"]), chunks, problem) if "layout" in summary else None
 
 

@@ -23,7 +23,7 @@ MOST_SORTED = 1_000_000  # solutions
 def solutions_in_order(
     board: Board, piece: int, pieces: int, checkpoint: Checkpoint, first_half: bool = False
 ) -> Iterator[Solutions]:
-    """One piece of the list, or of the `first_half` of an open board's list, in arrays of bounded size."""
+    """Yield one piece of the list, or of the `first_half` of an open board's list, in arrays of bounded size."""
     roots = roots_of(board)
     if not roots:
         return
@@ -58,7 +58,7 @@ def _gathered(search: Search, position: Position, checkpoint: Checkpoint) -> Sol
 
 
 def _is_small(board: Board, rules: Rules, position: Position) -> bool:
-    """A small tree has at most a few million positions, and some tens of thousands of solutions.
+    """Say whether the tree below has at most a few million positions, and some tens of thousands of solutions.
 
     Blocked squares can make a tree small while many rows are open. Filling rows from the top would then take far longer
     than the whole search, which goes to the narrow lines first.
@@ -73,7 +73,10 @@ def _top_open_row(position: Position) -> int:
 
 
 def _before_the_middle(rules: Rules, empty: Position) -> list[Position]:
-    """The solutions that come before their mirror images. Here n is odd, so the second row settles a tie in the top."""
+    """Return the roots of the solutions that come before their mirror images.
+
+    Here n is odd, so the second row settles a tie in the top row.
+    """
     n = rules.n
     middle = n // 2
     left = [with_queen(rules, empty, col) for col in range(middle)]

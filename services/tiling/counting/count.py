@@ -78,7 +78,7 @@ class Tally:
 def _advance(
     moves: Words, profiles: Words, counts: Words, next_profiles: Words, next_counts: Words, positions: NDArray[np.int32]
 ) -> int:
-    """Passes one square, and says how many profiles follow.
+    """Pass one square, and return how many profiles follow.
 
     `positions` has each profile's index in `next_profiles`. It is never cleared, so an index counts only if the
     profile is really there.
@@ -114,7 +114,7 @@ def _copy(counts: Words, at: int, next_counts: Words, position: int) -> None:
 
 @kernel
 def _carry(counts: Words) -> int:
-    """Carries into the top digits, and gives the largest of them."""
+    """Carry into the top digits, and return the largest of them."""
     top = counts.shape[1] - 1
     largest = 0
     for at in range(len(counts)):
