@@ -12,7 +12,7 @@ from services.jobs.finishing.ending import HandedBack, Outcome, Report
 from services.jobs.job import Queue
 from services.jobs.scheduling.candidates import Excluded, waiting_candidates
 from services.jobs.scheduling.lease import LeaseLost, held_priorities, record_usage, renew
-from services.jobs.scheduling.order import TURN_SECONDS, Candidate, Rotation, is_more_urgent
+from services.jobs.scheduling.order import TURN_SECONDS, Candidate, RoundRobin, is_more_urgent
 from services.jobs.scheduling.workers import LONGEST_QUICK_SECONDS, Slot, is_any_slot_idle
 from worker.batching import Batcher
 from worker.isolation import resident_bytes
@@ -39,7 +39,7 @@ class Runner:
 
     def __init__(self, context: Context, slot: Slot, is_stopping: Callable[[], bool] = lambda: False) -> None:
         self.context, self.slot, self.is_stopping = context, slot, is_stopping
-        self.rotations = {queue: Rotation(queue) for queue in Queue}
+        self.round_robins = {queue: RoundRobin(queue) for queue in Queue}
         self.batcher = Batcher(context, slot, is_stopping)
         self.held: list[ShardRun] = []
         """The shards that it has begun. All but one at most are paused."""
@@ -84,7 +84,7 @@ class Runner:
                 raise
         finally:
             self.batcher.flush()
-            self.rotations[queue].charge(time.monotonic() - began)
+            self.round_robins[queue].charge(time.monotonic() - began)
         return True
 
     def compute(self, run: ShardRun) -> None:
@@ -107,7 +107,7 @@ class Runner:
 
     def _choose(self, queue: Queue) -> Candidate | None:
         """Choose among held and unclaimed shards. The running one gets a whole turn, unless other work is urgent."""
-        rotation, running = self.rotations[queue], self._running()
+        round_robin, running = self.round_robins[queue], self._running()
         waiting = self._waiting_candidates(queue)
         candidates = [run.candidate for run in self.held] + waiting
         # A slot that is idle, or has less urgent work, gets one look's time to take new work first.
@@ -119,7 +119,7 @@ class Runner:
                 return running.candidate
         if not candidates:
             return None
-        rotation.serve(chosen := rotation.first(candidates))
+        round_robin.serve(chosen := round_robin.first(candidates))
         return chosen
 
     def _waiting_candidates(self, queue: Queue) -> list[Candidate]:
@@ -129,7 +129,7 @@ class Runner:
         if (self.held and self.slot.queue == Queue.QUICK) or len(self.batcher.passed_over) >= MOST_PASSED_OVER:
             return []
         with suppress(Unavailable), self.context.database.reading() as connection:
-            return waiting_candidates(connection, queue, self.rotations[queue], self._excluded())
+            return waiting_candidates(connection, queue, self.round_robins[queue], self._excluded())
         return []
 
     def _excluded(self) -> Excluded:

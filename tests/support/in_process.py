@@ -11,7 +11,7 @@ from services.jobs.context import Context
 from services.jobs.job import Queue
 from services.jobs.scheduling.candidates import Excluded, waiting_candidates
 from services.jobs.scheduling.claim import claim_shards
-from services.jobs.scheduling.order import Rotation
+from services.jobs.scheduling.order import RoundRobin
 from services.jobs.scheduling.workers import Slot
 from services.storage.schema import migrate
 from worker.runner import Runner
@@ -20,10 +20,10 @@ from worker.shard_run import ShardRun
 
 def claim_next(context, slot, queue):
     """Claim the shard that a new slot would take first, and leave it unrun."""
-    rotation = Rotation(queue)
+    round_robin = RoundRobin(queue)
     with context.database.reading() as connection:
-        waiting = waiting_candidates(connection, queue, rotation, Excluded())
-    claims = waiting and claim_shards(context, slot, queue, rotation.first(waiting), Excluded(), limit=1).claims
+        waiting = waiting_candidates(connection, queue, round_robin, Excluded())
+    claims = waiting and claim_shards(context, slot, queue, round_robin.first(waiting), Excluded(), limit=1).claims
     return claims[0] if claims else None
 
 

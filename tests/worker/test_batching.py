@@ -8,7 +8,7 @@ from services.jobs.job import Queue, lock_by_id
 from services.jobs.maintenance.rescue import rescue_expired
 from services.jobs.scheduling.candidates import Excluded, waiting_candidates
 from services.jobs.scheduling.claim import claim_shards
-from services.jobs.scheduling.order import Rotation
+from services.jobs.scheduling.order import RoundRobin
 from services.kinds.registry import KINDS
 from tests.support.rigged import COUNT, MISJUDGED, RAISING
 from tests.support.waiting import until
@@ -27,7 +27,7 @@ def large_patient_claims(monkeypatch):
 
 def claim(client, queue=Queue.QUICK):
     with client.context.database.reading() as connection:
-        [candidate] = waiting_candidates(connection, queue, Rotation(queue), Excluded())
+        [candidate] = waiting_candidates(connection, queue, RoundRobin(queue), Excluded())
     return claim_shards(client.context, client.runner.slot, queue, candidate, Excluded(), limit=5).claims
 
 

@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, Connection, FromClause, Select, bindparam,
 
 from services.jobs.job import SELECT_JOB, Queue, is_due
 from services.jobs.querying.damage import CHECKED_PROBLEM
-from services.jobs.scheduling.order import Candidate, Rotation
+from services.jobs.scheduling.order import Candidate, RoundRobin
 from services.storage.database import AnyRow, limit_lock_waits
 from services.storage.tables import jobs, results
 
@@ -63,15 +63,17 @@ class Queries:
 QUERIES = {has_exclusions: Queries(has_exclusions) for has_exclusions in (False, True)}
 
 
-def waiting_candidates(connection: Connection, queue: Queue, rotation: Rotation, excluded: Excluded) -> list[Candidate]:
+def waiting_candidates(
+    connection: Connection, queue: Queue, round_robin: RoundRobin, excluded: Excluded
+) -> list[Candidate]:
     """List, for each key with unclaimed work, the group that is next at its highest priority."""
     queries, among = QUERIES[any(excluded)], {"queue": queue, **excluded._asdict()}
     candidates = []
     for row in connection.execute(queries.top_of_each_key, among).all():
-        newest, turn = Candidate(*row), rotation.latest_turn(Candidate(*row))
+        newest, turn = Candidate(*row), round_robin.latest_turn(Candidate(*row))
         nearer = None
         is_round_over = not turn.group and turn.seconds_left <= 0  # the lone jobs' group is the last
-        if not is_round_over and not rotation.is_left_in_round(newest):
+        if not is_round_over and not round_robin.is_left_in_round(newest):
             query = queries.group_from if turn.seconds_left > 0 else queries.group_after
             nearer = connection.execute(query, among | _parameters(newest) | {"group": turn.group}).first()
         candidates.append(newest._replace(group=nearer.fairness_group) if nearer else newest)

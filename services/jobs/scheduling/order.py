@@ -44,7 +44,7 @@ class Turn:
     seconds_left: float = 0
 
 
-class Rotation:
+class RoundRobin:
     """One slot's record of whose turn it is. Each slot keeps its own, so no row is shared by all claims."""
 
     def __init__(self, queue: Queue) -> None:
