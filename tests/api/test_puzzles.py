@@ -47,7 +47,7 @@ def test_base_moves_the_numbers_alone(client, links):
 
 def read_csv(data):
     rows = csv.DictReader(io.StringIO(data.decode("ascii"), newline=""))
-    return [row | {name: json.loads(row[name]) for name in ("effort", "fixed", "solution")} for row in rows]
+    return [row | {name: json.loads(row[name]) for name in ("effort", "fixed", "solution", "n")} for row in rows]
 
 
 READERS = {
@@ -76,7 +76,7 @@ def test_the_text_file_holds_the_questions_alone(client, links):
 def test_csv_text_stays_text_and_never_looks_broken_off(client, links):
     text = client.get(links["csv"]).text
     assert '\n"' not in text
-    for _, *cells in csv.reader(io.StringIO(text, newline="")):
+    for _, *cells, _ in csv.reader(io.StringIO(text, newline="")):
         assert all(cell[0].isalpha() or cell[0] in "[_" for cell in cells)
 
 

@@ -29,6 +29,8 @@ class PuzzleRecord(BaseModel):
     solution: list[int] = Field(description="The one completion, as the column of each row's queen.")
     question: str
     answer: str
+    id: str = Field(description="A short hash of `n` and `fixed`, so equal puzzles have equal ids.")
+    n: int = Field(description="The side of the board.")
 
 
 class PuzzlePage(BaseModel):

@@ -4,6 +4,7 @@ A queen that cannot go at her turn cannot go later either, as fewer queens allow
 puzzle from which none can be removed.
 """
 
+from hashlib import sha256
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,7 @@ from services.queens.completing.search import (
     new_search,
     plant,
 )
+from services.queens.puzzles.splits import Split, split_of
 
 
 class Puzzle(NamedTuple):
@@ -33,10 +35,31 @@ class Puzzle(NamedTuple):
     """Of each row's queen."""
     effort: int
 
+    @property
+    def id(self) -> str:
+        """Hash the size and the given queens. The letter in front keeps a spreadsheet from reading it as a number."""
+        rows = bytes(col + 1 if is_given else 0 for col, is_given in zip(self.solution, self.is_given, strict=True))
+        return "p" + sha256(rows).hexdigest()[:15]
+
+
+class Criteria(NamedTuple):
+    """What a request asks of each puzzle. A field that is None allows anything."""
+
+    given: int | None = None
+    split: Split | None = None
+    min_effort: int | None = None
+    max_effort: int | None = None
+
+    def allows_effort(self, effort: int) -> bool:
+        return (self.min_effort or 0) <= effort and (self.max_effort is None or effort <= self.max_effort)
+
 
 class Attempt(NamedTuple):
+    """One try at a puzzle, and the nodes that it cost. It has an `effort` only if it met `split` and `given`."""
+
     given: int
     nodes: int
+    effort: int | None = None
 
 
 class PuzzleMaker:
@@ -46,24 +69,26 @@ class PuzzleMaker:
         self.search = new_search(n, n)
         self.solution, self.columns, self.order = np.zeros((3, n), np.int64)
 
-    def make(self, seed: int, index: int, given: int | None, checkpoint: Checkpoint) -> Puzzle:
-        """Attempts are made until one gets down to `given`, so a trial must have shown that some do."""
+    def make(self, seed: int, index: int, criteria: Criteria, checkpoint: Checkpoint) -> Puzzle:
+        """Make attempts until one meets the criteria. A trial must have shown that some do."""
         rng = numbered_rng(seed, index)
         while True:
             checkpoint()
-            attempt = self.attempt(rng, given or 0)
-            if given in (None, attempt.given):
-                return Puzzle(self.solution.tolist(), (self.columns != FREE).tolist(), self._effort())
+            effort = self.attempt(rng, criteria).effort
+            if effort is not None and criteria.allows_effort(effort):
+                return Puzzle(self.solution.tolist(), (self.columns != FREE).tolist(), effort)
 
-    def attempt(self, rng: Rng, fewest: int) -> Attempt:
-        """Leaves a puzzle in `columns`, with no fewer queens than `fewest`."""
+    def attempt(self, rng: Rng, criteria: Criteria) -> Attempt:
+        """Draw a solution. If it is in the split, leave a puzzle of it in `columns`, with at least `given` queens."""
         nodes = _draw_solution(self.search, rng, self.solution)
+        if criteria.split and split_of(self.solution) != criteria.split:
+            return Attempt(len(self.solution), nodes)
         self.columns[:] = self.solution
-        given, removal_nodes = _remove_queens(self.search, rng, fewest, self.columns, self.order)
-        return Attempt(given, nodes + removal_nodes)
+        given, removal_nodes = _remove_queens(self.search, rng, criteria.given or 0, self.columns, self.order)
+        return Attempt(given, nodes + removal_nodes, self._effort() if criteria.given in (None, given) else None)
 
     def _effort(self) -> int:
-        """The nodes of a whole search of the puzzle, which also confirms that it has one completion."""
+        """Count the nodes of a whole search of the puzzle, which also confirms that it has one completion."""
         size = plant(self.search, self.columns)
         choose_row(self.search, size, ROOT)
         _, nodes, found = advance(self.search, size, ROOT, ROOT, UNLIMITED, 2)

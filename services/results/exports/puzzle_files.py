@@ -19,7 +19,7 @@ from services.results.puzzle_list import PuzzleList
 
 Record = dict[str, Any]
 
-FIELDS = ("effort", "fixed", "solution", "question", "answer")
+FIELDS = ("effort", "fixed", "solution", "question", "answer", "id", "n")
 """A number comes first, as a line of CSV that starts with a quote is the mark of a broken download."""
 
 CHUNK_MEMORY = 16 * 2**20  # a chunk of the largest puzzles, as records and as text
@@ -76,6 +76,8 @@ class PuzzleExcerpt:
             "solution": solution,
             "question": wording.question(puzzle),
             "answer": wording.answer(puzzle),
+            "id": puzzle.id,
+            "n": self.puzzles.n,
         }
 
 
@@ -119,7 +121,7 @@ def puzzles_parquet(excerpt: PuzzleExcerpt) -> Iterator[bytes]:
 
     square = arrow.list_(arrow.uint8(), 2)
     solution = arrow.list_(arrow.uint8(), excerpt.puzzles.n)
-    types = arrow.int64(), arrow.list_(square), solution, arrow.string(), arrow.string()
+    types = arrow.int64(), arrow.list_(square), solution, arrow.string(), arrow.string(), arrow.string(), arrow.int64()
     schema = arrow.schema(zip(FIELDS, types, strict=True))
     records = excerpt.records()
     size = ROW_GROUP_NUMBERS // max(excerpt.entry_numbers, 256)

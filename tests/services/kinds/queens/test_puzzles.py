@@ -75,6 +75,10 @@ def test_the_fewest_that_is_accepted_is_met():
         ({"n": 8, "given": 1}, "/given", "Ask for 2 or more"),
         ({"n": 8, "given": 0}, "/given", "Ask for 2 or more"),
         ({"n": 8, "given": 9}, "/given", "only 8 queens"),
+        ({"n": 6, "split": "test"}, "/split", "from n=7 up"),
+        ({"n": 6, "min_effort": 1000}, "/min_effort", "A trial met efforts from"),
+        ({"n": 6, "max_effort": 0}, "/max_effort", "A trial met efforts from"),
+        ({"n": 8, "min_effort": 9, "max_effort": 8}, "/max_effort", "less than"),
         ({"n": 3}, "/n", "no solution"),
         ({"n": 65}, "/n", "BEZZEL_MAX_FREE_ROWS"),
     ],
@@ -101,7 +105,8 @@ def test_seeds_share_no_puzzles():
 
 
 def test_a_seed_gives_the_same_dataset_in_every_release():
-    text = json.dumps([make(n=12, count=100, seed=1), make(n=40, count=10, seed=2**64 - 1, given=30)])
+    datasets = [make(n=12, count=100, seed=1), make(n=40, count=10, seed=2**64 - 1, given=30)]
+    text = json.dumps([[dict(list(puzzle.items())[:5]) for puzzle in puzzles] for puzzles in datasets])
     assert hashlib.sha256(text.encode()).hexdigest()[:16] == "b20908ffa303e8e4"
 
 
@@ -119,3 +124,29 @@ def test_the_stored_bytes_are_as_documented():
     for damaged in chunk._replace(entries=2), chunk._replace(codec=1), chunk._replace(data=bytes([4] * 12)):
         with pytest.raises(ValueError, match=r"reshape|codec|off the board"):
             codec.decode(damaged, 4)
+
+
+def symmetry_class(solution):
+    transposed = [solution.index(col) for col in range(len(solution))]
+    upright = [board for rows in (solution, transposed) for board in (rows, rows[::-1])]
+    return frozenset(tuple(board) for rows in upright for board in (rows, [len(rows) - 1 - col for col in rows]))
+
+
+def test_splits_share_no_symmetry_class_whatever_their_seeds():
+    classes = [
+        {symmetry_class(puzzle["solution"]) for puzzle in make(n=8, count=count, seed=seed, split=split)}
+        for seed, (split, count) in enumerate([("train", 300), ("validation", 30), ("test", 30)])
+    ]
+    assert (list(map(len, classes)), len(set.union(*classes))) == ([10, 1, 1], 12)
+
+
+def test_efforts_keep_to_their_range_together_with_a_split_and_given():
+    puzzles = make(n=12, count=40, given=5, split="test", min_effort=10, max_effort=14)
+    assert {puzzle["effort"] for puzzle in puzzles} == set(range(10, 15))
+    assert {len(puzzle["fixed"]) for puzzle in puzzles} == {5}
+
+
+def test_equal_puzzles_and_no_others_have_equal_ids():
+    puzzles = [puzzle for n in (5, 6) for seed in (0, 1) for puzzle in make(n=n, count=100, seed=seed)]
+    pairs = {(puzzle["id"], (puzzle["n"], str(puzzle["fixed"]))) for puzzle in puzzles}
+    assert len(pairs) == len(dict(pairs)) == len({board for _, board in pairs}) < len(puzzles)
