@@ -1,186 +1,199 @@
-"""Reads every queens board in some text or JSON, and accounts for the numbers that stand between them."""
+"""The table of the forms of a queens board, and the functions with which the API and the command line read boards."""
 
 import json
-import re
-import sys
-from collections.abc import Iterator
-from itertools import chain, groupby, islice
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import chain
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from services.core.algebraic import read_squares
 from services.core.errors import InvalidRequest
-from services.reading.cells import split_cells
-from services.reading.drawings import read_bare_drawing
-from services.reading.forms import is_board, read_record
-from services.reading.headings import under_headings
-from services.reading.numeric import NO_QUEEN, read_columns, read_pairs
-from services.reading.objects import Member, csv_members, json_members
-from services.reading.placement import NOTATIONS, Numbers, Placement, Question, Rules
-from services.reading.reading import Reading, Unreadable, WrongSize
-from services.reading.records import edges, records, rows_of
+from services.reading.cells import QUEENS
+from services.reading.choosing import Attempt, choose, lines_of
+from services.reading.errors import Unreadable
+from services.reading.forms import columns, documents, drawings, squares, variables
+from services.reading.placement import NOTATIONS, Numbers, Placement, Question
+from services.reading.reading import Form, Parts, Reading, with_fields
+from services.reading.shortcuts import read_at_once
 from services.reading.sizes import limit_size
-from services.reading.tally import Tally
-from services.reading.tokens import Lines, Token, statements, tokens_of
 
-SIZE = re.compile(r"\W*+n ?[=:] ?([1-9]\d{0,8})\W*", re.IGNORECASE)
-MOST_LINES_ABOVE_HEADING = 10
+if TYPE_CHECKING:
+    from services.core.limits import Limits
 
-SHORTEST_BULK = 100_000
-AS_SPACES = str.maketrans("[](),", "     ")
-PAIR = r"\d{1,9}+(?:, ?|[ \t])\d{1,9}+"
-BULK = {
-    "columns": (r"(?:\d{1,9}+(?:\r?\n|\Z))++", read_columns),
-    "squares": (rf"(?:{PAIR}(?:\r?\n|\Z))++|\[?(?:[\[(]{PAIR}[\])],? ?)++\]?\s*", read_pairs),
-}
+Opener = Callable[[], Iterable[tuple[int, str]]]
+"""Gives the numbered lines of a text from its start, each time that it is called."""
+
+HOW_TO_GIVE = 'Give the queens, as in [1, 3, 0, 2], or "n" alone for a board with none.'
 
 
-def read_board(written: str | list[Any], question: Question, reading: Reading) -> Placement:
-    """The only board, with its queens on it."""
-    limit_size(written, reading)
-    if isinstance(written, str):
-        boards = _read_in_bulk(written, question) or read_text(enumerate(written.splitlines(), 1), question, reading)
-    else:
-        boards = read_value(written, question, reading)
+def _assemble_members(
+    find: Callable[[Parts], Iterator[documents.Member]], parts: Parts, reading: Reading
+) -> Iterator[Placement]:
+    """Read each record's board in any other form, and keep the record's own fields with it."""
+    for line, written, fields in find(parts):
+        question = with_fields(Question(reading.question.notation, reading.n, reading.base), fields, line)
+        try:
+            found = list(_attempt(written, question, reading.limits, BOARD_FORMS).boards())
+        except Unreadable as error:
+            raise type(error)(line, error.cause) from None
+        if len(found) != 1:
+            raise Unreadable(line, "Its record should hold one board.")
+        if given := [name for name, value in fields.items() if value]:
+            reading.remark(f"applied the record's own {', '.join(given)}")
+        yield found[0]._replace(line=line, own_rules=question.rules(found[0].n, line))
+
+
+COLUMNS = Form("the column of each row's queen", ("columns",), columns.parse_lists, columns.assemble_lists)
+PAIRS = Form("a row and a column for each queen", ("squares",), squares.parse_pairs, squares.assemble_pairs)
+DRAWING = Form("a drawing", ("rows", "matrix"), drawings.parse_drawing, drawings.assemble_drawings)
+BOARD_FORMS = (
+    Form("atoms such as queen(1,2)", ("squares",), squares.parse_atoms, squares.assemble_atoms),
+    Form(
+        "a 0-or-1 variable for each square",
+        ("squares", "matrix"),
+        variables.parse_variables,
+        variables.assemble_variables,
+    ),
+    Form("a SAT solver's model", ("matrix",), variables.parse_model, variables.assemble_model),
+    COLUMNS,
+    Form("one column on each line", ("columns",), columns.parse_one_a_line, columns.assemble_one_a_line),
+    Form("a matrix of 0 and 1", ("matrix",), drawings.parse_matrix, drawings.assemble_matrices),
+    PAIRS,
+    Form(
+        "a column for each named row", ("columns", "squares"), variables.parse_named_rows, variables.assemble_named_rows
+    ),
+    Form("names of squares (a1 is bottom left)", ("algebraic",), squares.parse_names, squares.assemble_names),
+    Form("FEN", ("rows",), drawings.parse_fen, drawings.assemble_drawings),
+    DRAWING,
+    Form("a size and then the columns", ("columns",), columns.parse_wrapped, columns.assemble_wrapped),
+    Form("a list of rows and a list of columns", ("squares",), squares.parse_two_lists, squares.assemble_two_lists),
+)
+FORMS = (
+    Form("a JSON record", NOTATIONS, documents.parse_json, partial(_assemble_members, documents.json_members)),
+    Form("a CSV record", NOTATIONS, documents.parse_csv, partial(_assemble_members, documents.csv_members)),
+    *BOARD_FORMS,
+)
+"""Of forms that agree, or that are equally near a text that none accepts, the first is named."""
+
+
+def read_boards(opener: Opener, question: Question, limits: "Limits | None" = None, is_list: bool = False) -> Attempt:
+    """Read the boards of a text. The first fixes the form, the size and the base, and its queens must be on it.
+
+    If no base is given it is 0, unless an export's heading counts from 1, or a list's first board fits only from 1.
+    """
+
+    def in_base(base: int) -> Attempt:
+        return choose(_forms_for(question, FORMS), lines_of(opener()), question._replace(base=base), limits)
+
+    def fits(attempt: Attempt) -> bool:
+        return not (attempt.first and len(attempt.first[0].strays()))
+
+    def from_one() -> Attempt | None:
+        if question.base is None:
+            with suppress(Unreadable):
+                other = in_base(1)
+                if fits(other) and (is_list or len(other.first) > 1 or other.reading.heading_base == 1):
+                    return other
+        return None
+
+    try:
+        attempt = in_base(question.base or 0)
+    except Unreadable:  # a record's own squares may be off the board
+        if other := from_one():
+            return other
+        raise
+    if (attempt.reading.heading_base == 1 or not fits(attempt)) and (other := from_one()):
+        return other
+    if attempt.first:
+        attempt.first[0].require_on_board(attempt.reading.question)
+    return attempt
+
+
+def read_board(
+    written: str | list[Any], question: Question, limits: "Limits | None" = None, first_line: int = 1
+) -> tuple[Placement, str]:
+    """Return the only board in some text or JSON, with its queens on it, and a sentence that says how it was read."""
+    if limits:
+        limit_size(written, limits)
+    attempt = _attempt(written, question, limits, FORMS, first_line)
+    boards, reading = attempt.boards(), attempt.reading
     if (board := next(boards, None)) is None:
-        if reading.titles or not question.n:
-            state = "No line of it is a board" if reading.titles else "It is empty"
-            raise Unreadable(None, f'{state}. Give the queens, as in [1, 3, 0, 2], or "n" alone for a board with none.')
-        return read_columns(np.zeros(0, np.int64), 0, question)
+        is_empty = not (written.strip(" \t\r\n[]") if isinstance(written, str) else written)
+        if not (is_empty and question.n):
+            raise Unreadable(None, f"{'It is empty' if is_empty else 'It holds no queens'}. {HOW_TO_GIVE}")
+        board, reading = columns.from_columns(np.zeros(0, np.int64), 0, question), Reading(COLUMNS, question)
     if (second := next(boards, None)) is not None:
         cure = 'Send one board at a time. If these are one board\'s columns, send "notation": "columns".'
         raise Unreadable(second.line, f"A second board starts here. {cure}")
-    board.require_on_board(question)
+    board.require_on_board(reading.question)
+    return board, reading.sentence(described(board, reading))
+
+
+def read_puzzle(written: str | list[Any], n: int | None, limits: "Limits | None" = None) -> Placement:
+    """Read the drawn board of a question, whose queens are the fixed ones."""
+    try:
+        board, _ = read_board(written, Question(n=n), limits)
+    except InvalidRequest as error:
+        error.pointer = "/puzzle"
+        raise
+    if board.notation not in ("rows", "matrix"):
+        raise Unreadable(None, 'It is not a drawing. Draw every row, as in "_ Q _ _", or send "fixed".', "/puzzle")
     return board
 
 
-def read_text(lines: Lines, question: Question, reading: Reading, has_members: bool = True) -> Iterator[Placement]:
-    """The boards, as they are asked for. Their queens may be off the board."""
-    tally = Tally(reading)
-    for are_members, run in groupby(_items(lines, has_members), lambda item: isinstance(item, Member)):
-        items: Iterator[Any] = run
-        boards: Iterator[Placement]
-        if are_members:
-            boards = chain.from_iterable(_read_member(member, question, reading) for member in items)
-        else:
-            boards = _read_tokens(items, question, reading, tally)
-        for board in boards:
-            tally.count(board)
-            yield board
-    if reading.boards:
-        tally.close()
-    elif len(tally.spares) == 1:
-        reading.take_back(tally.spares[0].line)
-        yield from read_record([tally.spares[0]._replace(kind="row")], question, reading)
+def read_value(value: list[Any], question: Question) -> Iterator[Placement]:
+    """Read an entry of an array as JSON is read. Its queens may be off the board."""
+    return _attempt(value, question, None, BOARD_FORMS).boards()
 
 
-def read_value(board: Any, question: Question, reading: Reading, line: int = 0) -> Iterator[Placement]:
-    """JSON has no titles or margins, and its brackets tell one square from two columns."""
-    types = set(map(type, board))
-    if types <= {int, type(None)} and question.notation in (None, "columns"):
-        if board or question.n:
-            columns = [NO_QUEEN if col is None else col for col in board]
-            yield read_columns(_integers(columns, line), line, question)
-    elif types == {list} and _are_pairs(board) and question.notation in (None, "squares"):
-        yield read_pairs(_integers(board, line).ravel(), line, question)
-    elif types == {list} or types == {str}:
-        cells = (split_cells(row) if isinstance(row, str) else list(map(_cell_text, row)) for row in board)
-        if rows_of(record := list(map(Token("row", line).holding, cells))):
-            yield from read_record(record, question, reading)
-    elif board:
-        yield from read_value([board], question, reading, line)
+def described(board: Placement, reading: Reading) -> str:
+    counting = f", counting from {reading.base}" if board.notation in ("columns", "squares") else ""
+    return f"{reading.form.name} on a board of {board.n:,} × {board.n:,}{counting}"
 
 
-def described(board: Placement, base: int) -> str:
-    counting = f", counting from {base}" if board.notation in ("columns", "squares") else ""
-    return f"{NOTATIONS[board.notation]} on a board of {board.n:,} × {board.n:,}{counting}"
+def _forms_for(question: Question, forms: tuple[Form, ...]) -> list[Form]:
+    return [form for form in forms if question.notation in (None, *form.notations)]
 
 
-def rules_of(question: Question, n: int, line: int = 0) -> Rules:
-    try:
-        fixed = read_squares(question.fixed, n, question.base, "/fixed")
-        return Rules(fixed, read_squares(question.blocked, n, question.base, "/blocked"), question.torus)
-    except InvalidRequest as refusal:
-        raise Unreadable(line, refusal.detail, "/board" if line else refusal.pointer) from None
+def _attempt(
+    written: Any, question: Question, limits: "Limits | None", forms: tuple[Form, ...], first_line: int = 1
+) -> Attempt:
+    """Read text or JSON. JSON's brackets tell one square from two columns, and all other JSON is read as text."""
+    text = written if isinstance(written, str) else None
+    if board := _from_json(written, question) if text is None else read_at_once(text, question, first_line):
+        form = {"columns": COLUMNS, "squares": PAIRS, "rows": DRAWING}[board.notation]
+        return Attempt(Reading(form, question), [board], iter(()))
+    numbered = (
+        [(0, line) for line in _as_lines(written)] if text is None else list(enumerate(text.splitlines(), first_line))
+    )
+    if forms is FORMS:
+        return read_boards(lambda: numbered, question, limits)
+    return choose(_forms_for(question, forms), lines_of(numbered), question, limits)
 
 
-def _read_in_bulk(text: str, question: Question) -> Iterator[Placement] | None:
-    """A token for each row is slow for a huge board, and for thousands of drawings. None unless the text is plain."""
-    if drawing := read_bare_drawing(text, question):
-        return iter([drawing])
-    for notation, (shape, read) in BULK.items():
-        if len(text) > SHORTEST_BULK and question.notation in (None, notation) and re.fullmatch(shape, text, re.ASCII):
-            return iter([read(np.array(text.translate(AS_SPACES).split(), np.int64), 1, question)])
-    return None
+def _from_json(board: Any, question: Question) -> Placement | None:
+    types = set(map(type, board)) if isinstance(board, list) else set()
+    if types and types <= {int, type(None)} and question.notation in (None, "columns"):
+        return columns.from_columns(_integers([columns.NO_QUEEN if col is None else col for col in board]), 0, question)
+    if types != {list} or len(board) == 2:  # two pairs could be a matrix
+        return None
+    cell_types = set(map(type, chain.from_iterable(board)))
+    if cell_types == {int} and set(map(len, board)) == {2} and question.notation in (None, "squares"):
+        return squares.from_pairs(_integers(board).ravel(), 0, question)
+    return read_at_once("\n".join(map(" ".join, board)), question, 0) if cell_types == {str} else None
 
 
-def _items(lines: Lines, has_members: bool) -> Iterator[Token | Member]:
-    lines, is_opening = iter(lines), has_members
-    for line, text, plain in statements(lines):
-        if is_opening and (table := csv_members(text, lines)):
-            yield from table
-        elif has_members and (members := json_members(line, text)) is not None:
-            yield from members
-        else:
-            yield from tokens_of(line, plain)
-        is_opening = is_opening and line < MOST_LINES_ABOVE_HEADING
+def _as_lines(board: Any) -> list[str]:
+    if not (isinstance(board, list) and set(map(type, board)) == {str}):
+        return [json.dumps(board, ensure_ascii=False)]
+    is_blank_where_empty = not "".join(board).strip(QUEENS + " ")
+    return [row.replace(" ", ".") for row in board] if is_blank_where_empty else "\n".join(board).splitlines()
 
 
-def _read_tokens(tokens: Iterator[Token], asked: Question, reading: Reading, tally: Tally) -> Iterator[Placement]:
-    question = asked
-    for record in records(under_headings(tokens, reading), reading, None if asked.notation else is_board):
-        if isinstance(record, Token):
-            tally.note_title(record)
-            if size := SIZE.fullmatch(record.text):
-                question = _with_fields(asked, {"n": int(size[1])}, record.line)
-            continue
-        above, below = edges(record)
-        rows = rows_of(record)
-        if len(rows) == 1 and tally.is_lone_number(rows[0]):
-            above, record = rows, []
-        for row in above:
-            tally.note_numbers(row)
-        if record:
-            inner = [token for token in record if token not in above + below] if above or below else record
-            yield from read_record(inner, question, reading)
-        for row in below:
-            tally.note_numbers(row)
-
-
-def _read_member(member: Member, asked: Question, reading: Reading) -> Iterator[Placement]:
-    line, written, fields = member
-    question = _with_fields(asked._replace(fixed=(), blocked=(), torus=False), fields, line)
-    if isinstance(written, list):
-        boards = read_value(written, question, reading, line)
-    else:
-        text = written if isinstance(written, str) else json.dumps(written)
-        boards = read_text(((line, row) for row in text.splitlines()), question, Reading(reading.limits), False)
-    if len(found := list(islice(boards, 2))) != 1:
-        raise Unreadable(line, "Its record should hold one board.")
-    if given := [name for name, value in fields.items() if value]:
-        reading.remark(f"applied the record's own {', '.join(given)}")
-    yield found[0]._replace(own_rules=rules_of(question, found[0].n, line))
-
-
-def _with_fields(question: Question, fields: dict[str, Any], line: int) -> Question:
-    if question.n and fields.get("n", question.n) != question.n:
-        raise WrongSize(line, f"It gives n as {fields['n']:,}, but n is {question.n:,}. Correct n, or leave it out.")
-    return question._replace(**fields)
-
-
-def _are_pairs(rows: list[Any]) -> bool:
-    """Two pairs could be a matrix."""
-    return len(rows) != 2 and set(map(len, rows)) == {2} and set(map(type, chain.from_iterable(rows))) == {int}
-
-
-def _integers(numbers: list[Any], line: int) -> Numbers:
+def _integers(numbers: list[Any]) -> Numbers:
     try:
         return np.array(numbers, np.int64)
     except OverflowError:
-        raise Unreadable(line, "It has a number that is too large for any board.") from None
-
-
-def _cell_text(cell: object) -> str:
-    """Interned, so that the squares of a matrix share a few strings."""
-    return "" if cell is None else sys.intern(str(cell).strip())
+        raise Unreadable(None, "It has a number that is too large for any board.") from None

@@ -1,4 +1,4 @@
-"""What boards are written with: numbers, names of squares, and the signs of a drawing."""
+"""Splits a row into cells, and tells what a cell is: a number, a square's name, a sign of a drawing, or a word."""
 
 import re
 from collections.abc import Sequence
@@ -6,26 +6,26 @@ from decimal import Decimal
 
 QUEENS = "Qq♛♕👑👸"
 EMPTIES = "._-·•∙⋅–—□■▢▫▪◻◼⬜⬛░▒▓"
-DOUBTFUL = "*#+@xXoO×"
-"""Some people draw a queen with one of these, and others an empty or a blocked square."""
-SIGNS = "01" + QUEENS + EMPTIES + DOUBTFUL
 BLANKS = ("null", "none", "nan", "na", "?")
 TRUTHS = {"false": 0, "true": 1}
 
 SEPARATORS = ";|\t,"
 """Of those in a line, the first here parts its cells. So a comma between semicolons is a decimal mark."""
 MOST_DIGITS = 18
+SMALLEST_SOLVABLE = 4
+"""Apart from 1. A shape that only a smaller board has is more likely to be chance."""
 
 NUMBER = re.compile(r"[-+]?\d{1,40}(?:[.,]\d{0,40})?(?:e[-+]\d\d?)?", re.IGNORECASE)
-SQUARE_NAME = re.compile(r"([Qq♛♕]?)([a-z]{1,7}|[A-Z]{1,7})([0-9]{1,10})")
-WORD = re.compile(r"(?![QqXxOo]{2})[^\W\d_]{2}|\d[x×]\d|^\d{4}([-/.])\d\d?\1\d\d?$|^\d\d?([-/.])\d\d?\2\d{4}$")
+SQUARE_NAME = re.compile(r"([Qq♛♕]?)([a-z]{1,7}|[A-Z]{1,7})([0-9]{1,10})\.?")
+DRAWN = re.compile(r"""(?:[01QqXxOo_]|[^\w\s,;|/\\()\[\]{}"'`:=<>&?!$%♔♖-♚♜-♟])*+""")
+"""Any symbol may draw a square, except punctuation that has another job here, and the other chess pieces."""
+WORD = re.compile(r"(?![QqXxOo]{2})[^\W\d_]{2}|\d ?[x×] ?\d|\b\d{1,4}([-/.])\d\d?\1\d{1,4}\b")
 """Two letters that are not both signs of a drawing, or a size such as `8x8`, or a date."""
+SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]{3,6}[!?]?")
 
 
 def split_cells(text: str) -> list[str]:
-    """Spaces also part cells. Nothing between two separators is a blank cell, the empty string."""
-    if text.isdecimal():
-        return [text]
+    """Split a row at its separators and spaces. Nothing between two separators is a blank cell, the empty string."""
     marks = [mark for mark in SEPARATORS if mark in text]
     if not marks:
         is_drawn_with_spaces = len(queen := text.strip()) == 1 and queen in QUEENS
@@ -42,7 +42,7 @@ def filled(cells: Sequence[str]) -> Sequence[str]:
 
 
 def whole_number(cell: str) -> int | None:
-    """Also as NumPy and spreadsheets write them: `3.`, `3,0` and `3.00e+00`."""
+    """Read a whole number, also as NumPy and spreadsheets write them: `3.`, `3,0` and `3.00e+00`."""
     if is_digits(cell):
         return int(cell)
     if not NUMBER.fullmatch(cell):
@@ -56,8 +56,7 @@ def is_digits(cell: str) -> bool:
 
 
 def is_drawn(cell: str) -> bool:
-    """Also 0 and 1, and runs of them."""
-    return not cell.strip(SIGNS)
+    return DRAWN.fullmatch(cell) is not None
 
 
 def is_name(cell: str) -> bool:
@@ -65,15 +64,14 @@ def is_name(cell: str) -> bool:
 
 
 def is_value(cell: str) -> bool:
-    """Whether it is more likely part of a board than of a title, where `#`, `x` and dashes also stand."""
+    """Tell whether a cell is more likely part of a board than of a title, where `#`, `x` and dashes also stand."""
     if is_drawn(cell):
-        return bool(cell.strip(DOUBTFUL + "-–—"))
-    return bool(NUMBER.fullmatch(cell)) or cell.lower() in (*BLANKS, *TRUTHS) or is_name(cell)
+        return bool(cell.strip("*#+@xXoO×-–—"))
+    if name := SQUARE_NAME.fullmatch(cell):
+        return len(name[2]) <= 2  # unlike `int64`
+    return bool(NUMBER.fullmatch(cell) or SPREADSHEET_ERROR.fullmatch(cell)) or cell.lower() in (*BLANKS, *TRUTHS)
 
 
-def is_word(cell: str) -> bool:
-    return WORD.search(cell) is not None and not is_value(cell)
-
-
-def counts_up(numbers: list[int]) -> bool:
+def counts_up(numbers: Sequence[int]) -> bool:
+    """Tell whether the numbers run 0, 1, 2... or 1, 2, 3..."""
     return numbers[0] in (0, 1) and all(number == numbers[0] + at for at, number in enumerate(numbers))

@@ -44,13 +44,14 @@ class Fault(NamedTuple):
 
 
 def find_faults(queens: Placement, rules: Rules) -> Iterator[Fault]:
-    """Each fault as it is asked for, so that a caller can stop at a few. The queens must be on the board."""
+    """Yield each fault as it is asked for, so that a caller can stop at a few. The queens must be on the board."""
     own = queens.own_rules
     fixed, blocked = dict.fromkeys(rules.fixed + own.fixed), dict.fromkeys(rules.blocked + own.blocked)
     if fixed or blocked:
         places = queens.rows * queens.n + queens.cols
-        asked = np.array([row * queens.n + col for row, col in chain(fixed, blocked)], np.int64)
-        held = {divmod(place, queens.n) for place in places[np.isin(places, asked)].tolist()}
+        if len(places) > FEW_QUEENS:
+            places = places[np.isin(places, [row * queens.n + col for row, col in chain(fixed, blocked)])]
+        held = {divmod(place, queens.n) for place in places.tolist()}
         yield from (Fault("absent_fixed_queen", (square,)) for square in fixed if square not in held)
         yield from (Fault("blocked_square", (square,)) for square in blocked if square in held)
     for code, lines in _lines(queens.rows, queens.cols, queens.n, rules.torus or own.torus):
@@ -58,7 +59,7 @@ def find_faults(queens: Placement, rules: Rules) -> Iterator[Fault]:
 
 
 def are_solutions(columns: Numbers, rules: Rules) -> NDArray[np.bool_]:
-    """For many boards at once, each a row of `columns`: whether it is on the board and has no fault."""
+    """Tell of many boards at once, each a row of `columns`, whether it is on the board and has no fault."""
     n = columns.shape[1]
     is_right: NDArray[np.bool_] = (columns.view(np.uint64) < n).all(axis=1)  # unsigned, a negative number is huge
     for _, lines in _lines(np.arange(n, dtype=np.int32), columns.astype(np.int32), n, rules.torus):
@@ -73,7 +74,7 @@ def are_solutions(columns: Numbers, rules: Rules) -> NDArray[np.bool_]:
 
 
 def _lines(rows: NDArray[Any], cols: NDArray[Any], n: int, torus: bool) -> Iterator[tuple[Code, NDArray[Any]]]:
-    """The number of each queen's line of each kind, from 0."""
+    """Yield the number of each queen's line of each kind, from 0."""
     yield "same_row", rows
     yield "same_column", cols
     yield "same_diagonal", (rows - cols) % n if torus else rows - cols + n
@@ -81,7 +82,7 @@ def _lines(rows: NDArray[Any], cols: NDArray[Any], n: int, torus: bool) -> Itera
 
 
 def _sharing(queens: Placement, code: Code, lines: Numbers) -> Iterator[Fault]:
-    """Pairs each queen with the one listed before it on its line, so k queens on a line make k - 1 faults."""
+    """Pair each queen with the one listed before it on its line, so k queens on a line make k - 1 faults."""
     latest: dict[int, int] = {}
     for queen, first in _latecomers(lines):
         pair = queens.square(latest.get(first, first)), queens.square(queen)
@@ -93,7 +94,7 @@ def _sharing(queens: Placement, code: Code, lines: Numbers) -> Iterator[Fault]:
 
 
 def _latecomers(lines: Numbers) -> Iterator[tuple[int, int]]:
-    """Each queen that is not the first on its line, with the one that is."""
+    """Yield each queen that is not the first on its line, with the one that is."""
     if len(lines) <= FEW_QUEENS and len(set(lines.tolist())) == len(lines):
         return
     from_end = np.arange(len(lines), 0, -1, dtype=np.int32)

@@ -6,30 +6,34 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from services.core.algebraic import square_name
+from services.core.algebraic import read_squares, square_name
+from services.core.errors import InvalidRequest
 from services.core.squares import Square
-from services.reading.reading import OffBoard
+from services.reading.errors import OffBoard, Unreadable
 
 Numbers = NDArray[np.int64]
 
-NOTATIONS = {
-    "columns": "the column of each row's queen",
-    "squares": "a row and a column for each queen",
-    "algebraic": "names of squares (a1 is bottom left)",
-    "rows": "a drawing",
-    "matrix": "a matrix of 0 and 1",
-}
+NOTATIONS = ("columns", "squares", "algebraic", "rows", "matrix")
 
 
 class Question(NamedTuple):
-    """The other fields of a check, as they were written."""
+    """The other fields of a check, as they were written. `shape` is the height and width of a board to be tiled."""
 
     notation: str | None = None
     n: int | None = None
-    base: int = 0
+    base: int | None = None
     fixed: Sequence[Any] = ()
     blocked: Sequence[Any] = ()
     torus: bool = False
+    shape: tuple[int, int] | None = None
+
+    def rules(self, n: int, line: int = 0) -> "Rules":
+        """Read the squares for a board of side n. `line` is where they stand, if the text gave them."""
+        try:
+            fixed = read_squares(self.fixed, n, self.base or 0, "/fixed")
+            return Rules(fixed, read_squares(self.blocked, n, self.base or 0, "/blocked"), self.torus)
+        except InvalidRequest as refusal:
+            raise Unreadable(line, refusal.detail, "/board" if line else refusal.pointer) from None
 
 
 class Rules(NamedTuple):
@@ -55,23 +59,31 @@ class Placement(NamedTuple):
     def is_complete(self) -> bool:
         return len(self.rows) == self.n
 
+    def has_one_in_each_row(self) -> bool:
+        return self.is_complete and len(set(self.rows.tolist())) == self.n
+
+    def is_like(self, other: "Placement") -> bool:
+        """Tell whether two boards have the same queens, in any order."""
+        mine, theirs = (np.sort((board.rows * board.n) + board.cols) for board in (self, other))
+        return self.n == other.n and np.array_equal(mine, theirs)
+
     def square(self, queen: int) -> Square:
         return int(self.rows[queen]), int(self.cols[queen])
 
     def solution(self) -> Numbers:
-        """For a placement with one queen in each row."""
+        """Return the column of each row's queen. Each row must have one."""
         columns = np.empty(self.n, np.int64)
         columns[self.rows] = self.cols
         return columns
 
     def strays(self) -> NDArray[np.intp]:
-        """The queens that are off the board. Unsigned, a negative number is a huge one."""
+        """Return the queens that are off the board. Unsigned, a negative number is a huge one."""
         return np.flatnonzero(np.maximum(self.rows.view(np.uint64), self.cols.view(np.uint64)) >= self.n)
 
     def require_on_board(self, question: Question) -> None:
         if not len(strays := self.strays()):
             return
-        n, base, (row, col) = self.n, question.base, self.square(strays[0])
+        n, base, (row, col) = self.n, question.base or 0, self.square(strays[0])
         cure = "" if question.n else f' Its side is taken to be {n:,}, as long as the list. For another size, send "n".'
         if self.notation == "algebraic":
             name, last = square_name((row, col), n), square_name((0, n - 1), n)

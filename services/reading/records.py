@@ -1,137 +1,186 @@
-"""Gathers tokens into records. A record is the rows that stand together: one board, or several of one form."""
+"""Reads records with named fields from JSON, JSON Lines or CSV, for `check`, `grade` and `batch` alike."""
 
+import csv
+import json
 import re
-from collections.abc import Callable, Iterable, Iterator
-from string import digits
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from itertools import chain
+from typing import Any, NamedTuple
 
-from services.reading.cells import BLANKS, NUMBER, counts_up, filled, is_digits, is_drawn, split_cells
-from services.reading.reading import Reading, Unreadable
-from services.reading.tokens import SMALLEST_SOLVABLE, Token
+from services.reading.cells import SEPARATORS
+from services.reading.errors import CUT_SHORT, Unreadable, shown
 
-Record = list[Token]
+Texts = Iterator[tuple[int, str]]
+"""The lines of a file, each after its number."""
 
-MOST_CHARACTERS_HELD = 2**16
-MOST_EDGES = 2
+LARGEST_READ_WHOLE = 2**27  # far past the largest request that a service takes
+LONGEST_NAME = 200
+NOT_JSON = re.compile(r"[\s\ufeff\x1a]*+(?:$|//|#|```)")
+JSON_OPENING = re.compile(r"[\s\ufeff]*+(?:\{|\[(?!\s*[^\W\d]))")  # not a title such as [Sheet 1]
+BETWEEN_VALUES = re.compile(r"[\s,\ufeff\x1a]*+")
+PYTHON_AS_JSON = str.maketrans("'()", '"[]')
 
-FEN = re.compile(r"(?=.*Q)(?:(?:Q|[1-9][0-9]?+)++/)++(?:Q|[1-9][0-9]?+)++", re.IGNORECASE)
-FEN_GAP = re.compile(r"[1-9][0-9]?")
-LONGEST_FEN = 10_000
-TIGHT_PAIRS = re.compile(r"\d++,\d++(?: ++\d++,\d++)++")
+
+class Record(NamedTuple):
+    """The fields of a JSON object, or the cells of a CSV row under the names that `field_name` gives them."""
+
+    line: int
+    fields: Any
+    delimiter: str | None = None
+    """None for JSON."""
+    item: int | None = None
+    """Its place in a JSON list that is all on one line."""
 
 
-def records(
-    tokens: Iterable[Token], reading: Reading, is_board: Callable[[Token], bool] | None = None
-) -> Iterator[Record | Token]:
-    """The records, and the titles between them.
+def _whole_or_float(digits: str) -> float:
+    number = float(digits)
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
 
-    Given `is_board`, which tells a row that is a board by itself, a long run of boards comes a part at a time.
+
+DECODER = json.JSONDecoder(parse_float=_whole_or_float, parse_constant=lambda word: None if word == "NaN" else word)
+"""NumPy and pandas write 3 as 3.0, and a missing value as NaN."""
+
+
+def json_or_text(text: str) -> Any:
+    """Read JSON, or Python's way to print it. Return any other text as it is."""
+    with suppress(ValueError, RecursionError):
+        return DECODER.decode(text)
+    with suppress(ValueError, RecursionError):
+        words = re.sub(r"\b(?:True|False|None)\b", lambda word: word[0].lower().replace("none", "null"), text)
+        return DECODER.decode(words.translate(PYTHON_AS_JSON))
+    return text
+
+
+def field_name(heading: str) -> str:
+    """Fold a heading such as `Timeout seconds` to `timeout_seconds`. What follows a dot is the user's own key."""
+    if heading.isidentifier():
+        return heading.lower()
+    name, dot, key = heading.strip(" \t\r\n\ufeff'\"").partition(".")
+    return re.sub(r"[\s-]+", "_", name.lower()) + dot + key
+
+
+def field_names(heading: str) -> list[str]:
+    return [field_name(name[:LONGEST_NAME]) for name in heading.split(_delimiter(heading))]
+
+
+def _delimiter(heading: str) -> str:
+    return max(SEPARATORS[::-1], key=heading.count)
+
+
+def read_records(
+    texts: Texts, column: str, list_name: str, beside_list: dict[str, Any] | None = None
+) -> Iterator[Record]:
+    """Read a file of records, one at a time unless it is a single JSON document.
+
+    A CSV heading is the first line that names `column`. JSON may wrap its records as `{list_name: [...]}`, and the
+    wrapper's other fields are then added to `beside_list`.
     """
-    record: Record = []
-    rows = characters = 0
-    rows_above = {"gap": 0, "rule": 0}  # when the latest of each came
-    for token in tokens:
-        if token.kind == "row":
-            record.append(last := token)
-            rows, characters = rows + 1, characters + len(token.text) + len(token.cells)
-            if rows % 1024 == 0:
-                reading.limit_rows(rows)
-            is_over = is_board is not None and characters >= MOST_CHARACTERS_HELD and _ends_board(token, rows, is_board)
-        elif token.kind in rows_above:
-            # Text may be double spaced, or ruled under every row, or have an empty line within a board.
-            is_over = rows - rows_above[token.kind] > 1 and rows >= _squares_across(last)
-            rows_above[token.kind] = rows
-        else:
-            is_over = token.kind != "blanks"
-        if is_over:
-            if rows:
-                yield record
-            if token.kind == "title":
-                yield token
-            record, rows, characters, rows_above = [], 0, 0, {"gap": 0, "rule": 0}
-        elif token.kind in ("rule", "blanks"):
-            record.append(token)
-    if rows:
-        yield record
+    columns = {field_name(column), field_name(column).partition(".")[0]}
+    for number, text in texts:
+        if JSON_OPENING.match(text):
+            return _json_records(chain([(number, text)], texts), list_name, {} if beside_list is None else beside_list)
+        if not NOT_JSON.match(text) or columns.intersection(field_names(text)):
+            return csv_records(chain([(number, text)], texts), columns)
+    return iter(())
 
 
-def _ends_board(row: Token, rows: int, is_board: Callable[[Token], bool]) -> bool:
-    if len(row.cells) < SMALLEST_SOLVABLE and row.cells[0].isalnum():
-        return False  # any number of single numbers, names or pairs may make one board
-    return is_board(row) or ((across := _squares_across(row)) >= SMALLEST_SOLVABLE and rows % across == 0)
+def csv_records(texts: Texts, columns: Collection[str]) -> Iterator[Record]:
+    """Read the rows below the first line that names one of `columns`. Titles and `sep=;` above it are passed over."""
+    found = next(((number, text) for number, text in texts if set(field_names(text)).intersection(columns)), None)
+    if not found:
+        raise Unreadable(1, f"no row names the columns. Start with a header that has `{min(columns)}`.")
+    delimiter = _delimiter(found[1])
+    rows = _csv_rows(chain([found], texts), delimiter)
+    line, heading = next(rows)
+    names = list(map(field_name, heading))
+    if repeated := [name for name, count in Counter(names).items() if name and count > 1]:
+        raise Unreadable(line, f"there are two columns named {repeated[0]!r}. Keep one.")
+    for line, cells in rows:
+        is_comment = cells[0].startswith(("# ", "```")) and not any(cells[1:])
+        is_heading = field_name(cells[-1][:LONGEST_NAME]) == names[-1] and list(map(field_name, cells)) == names
+        if is_comment or is_heading:  # joined files repeat their heading
+            continue
+        for column, cell in enumerate(cells[1:], 1):  # a first column with no name holds row numbers
+            if cell.strip() and not any(names[column : column + 1]):
+                cure = "Name the column, or put quotes around a cell that holds the separator."
+                raise Unreadable(line, f"{shown(cell)} is in a column with no name. {cure}")
+        fields = dict.fromkeys(names, "") | dict(zip(names, cells, strict=False))
+        yield Record(line, {name: cell for name, cell in fields.items() if name}, delimiter)
 
 
-def _squares_across(row: Token) -> int:
-    """0 unless it is drawn. Without the row's number and frame, so it may fall a little short, as for `1 . . .`."""
-    text = "".join([cell or " " for cell in row.cells])
-    if all(map(NUMBER.fullmatch, cells := filled(row.cells))) and " " not in text:
-        return (len(cells) if len(cells) > 1 else len(text)) * is_drawn(text)
-    inner = text.strip(digits).removeprefix(" ").removesuffix(" ")
-    return len(inner) * is_drawn(inner.replace(" ", ""))
+def _csv_rows(texts: Texts, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """Yield each row that is not blank, after the number of the line on which it starts."""
+    numbers: list[int] = []
+
+    def lines() -> Iterator[str]:
+        for number, text in texts:
+            numbers.append(number)
+            yield text.strip("\ufeff\x1a\r\n") + "\n"
+
+    csv.field_size_limit(LARGEST_READ_WHOLE)
+    try:
+        for cells in csv.reader(lines(), delimiter=delimiter, skipinitialspace=True, strict=True):
+            if any(map(str.strip, cells)):
+                yield numbers[0], cells
+            numbers.clear()
+    except csv.Error:
+        cause = 'a quoted cell does not end properly. Inside one, write " as "".'
+        raise Unreadable(numbers[0], f"{cause} {CUT_SHORT}") from None
 
 
-def rows_of(record: Record) -> Record:
-    return [token for token in record if token.kind == "row"]
+def _json_records(texts: Texts, list_name: str, beside_list: dict[str, Any]) -> Iterator[Record]:
+    """Read a line at a time, until a value runs past the end of its line. Then read the rest as one text."""
+    lines = ((number, "" if NOT_JSON.match(text) else text.rstrip()) for number, text in texts)
+    for number, text in lines:
+        try:
+            try:
+                yield from list(_values(text, number, list_name, beside_list))
+            except json.JSONDecodeError as error:
+                if error.pos < len(text):
+                    raise
+                yield from _values(_whole(chain([text], (more for _, more in lines))), number, list_name, beside_list)
+        except json.JSONDecodeError as error:
+            cause = f"this is not JSON. {error.msg.removesuffix(' at')} at column {error.colno}."
+            raise Unreadable(number + error.lineno - 1, f"{cause} Check its quotes, commas and brackets.") from None
+        except UnicodeError:
+            raise
+        except (ValueError, RecursionError):
+            raise Unreadable(number, "from here on, a number is too long or brackets are nested too deeply.") from None
 
 
-def are_in_order(numbers: list[int]) -> bool:
-    """A chess board's ranks count down."""
-    return counts_up(numbers) or counts_up(numbers[::-1])
+def _whole(texts: Iterable[str]) -> str:
+    held, size = [], 0
+    for text in texts:
+        held.append(text)
+        if (size := size + len(text)) > LARGEST_READ_WHOLE:
+            raise Unreadable(None, f"over {LARGEST_READ_WHOLE >> 20} MB is too large for one document. Use JSON Lines.")
+    return "\n".join(held).rstrip()
 
 
-def require_in_order(rows: Record) -> None:
-    """For the rows of one drawing or grid, which are taken as they stand."""
-    names = [row.name for row in rows if row.name is not None]
-    if len(names) == len(rows) > 1 and not are_in_order(names):
-        raise Unreadable(rows[0].line, "The rows are numbered out of order. Put them in order, and leave none out.")
+def _values(text: str, line: int, list_name: str, beside_list: dict[str, Any]) -> Iterator[Record]:
+    """Yield the values that follow one another in a text. A list gives its items, each with its own line."""
+    counted = end = 0
+    while (start := _skip(text, end)) < len(text):
+        value, end = DECODER.raw_decode(text, start)
+        items, place = [value], start
+        if isinstance(value, dict) and isinstance(value.get(list_name), list):
+            items = value.pop(list_name)
+            beside_list |= value
+            opening = re.compile(rf'"{list_name}"\s*:\s*\[').search(text, start)
+            place = opening.end() if opening else start
+        elif isinstance(value, list):
+            items, place = value, start + 1
+        is_one_line = text.find("\n", start, end) < 0
+        for at, item in enumerate(items):
+            place = _skip(text, place)
+            line, counted = line + text.count("\n", counted, place), place
+            yield Record(line, item, item=at if is_one_line and len(items) > 1 else None)
+            if not is_one_line:
+                _, place = DECODER.raw_decode(text, place)
 
 
-def unfolded(row: Token) -> Record:
-    """The rows that share a line, as in `0 1 0; 0 0 0; 1 0 0`, `0,1 1,3`, `.Q../...Q` and FEN."""
-    text = row.text.strip()
-    if len(text) <= LONGEST_FEN and FEN.fullmatch(text):
-        text = FEN_GAP.sub(lambda gap: "." * int(gap[0]), text)
-    parts = text.split() if TIGHT_PAIRS.fullmatch(text) else [text]
-    for mark in ";|/":
-        first = text.lstrip(mark + " ").partition(mark)[0]
-        if mark in text.strip(mark + " ") and (mark == "/" or len(filled(split_cells(first))) > 1):
-            parts = [part for part in text.split(mark) if part.strip()]
-            break
-    return [Token("row", row.line).holding(split_cells(part), part) for part in parts] if len(parts) > 1 else [row]
-
-
-def edges(record: Record) -> tuple[Record, Record]:
-    """The rows above and below a table that hold only a size or a count: `8`, `8 8`, `8 x 8`, `hole at [0, 1]`."""
-    rows = rows_of(record)
-    above = [row for row in rows[: min(MOST_EDGES, len(rows) - 1)] if _is_edge(row, rows)]
-    above = above if above[:1] == rows[:1] else []
-    last = rows[-1]
-    is_closed = len(rows) > len(above) + 1 and (_is_size(last) or (not last.label and _is_edge(last, rows)))
-    return above, [last] if is_closed else []
-
-
-def _is_size(row: Token) -> bool:
-    return len(row.cells) == 3 and row.cells[0] == row.cells[2] and len(edge_numbers(row)) == 2
-
-
-def edge_numbers(row: Token) -> list[int]:
-    cells = filled(row.cells[:1000])
-    if len(cells) == 3 and cells[1] in "x×":
-        cells = cells[::2]
-    return list(map(int, cells)) if len(cells) <= 2 and all(map(is_digits, cells)) else []
-
-
-def _is_edge(row: Token, rows: Record) -> bool:
-    numbers, own = edge_numbers(row), filled(row.cells)
-    is_in_a_list = (row.label and not row.label.strip(" \n,[]")) or (row.name is not None and row.label != "=")
-    others = [filled(other.cells) for other in rows[: MOST_EDGES + 1] if other is not row and not _is_size(other)]
-    if not numbers or is_in_a_list or not others or _is_size(row):
-        return _is_size(row)
-    widest = max(others, key=lambda cells: (len(cells), len(cells[0])))
-    if len(widest) > 1:
-        return len(numbers) < len(widest) != len(own)
-    if (length := len(widest[0])) == 1 or (len(own) == 1 and len(own[0]) == length):
-        return False
-    if not NUMBER.fullmatch(widest[0]):
-        return widest[0].lower() not in BLANKS
-    are_digits_of_boards = all(len("".join(other.cells)) == length for other in rows[1:-1])  # not one board's columns
-    return length >= SMALLEST_SOLVABLE and are_digits_of_boards
+def _skip(text: str, at: int) -> int:
+    between = BETWEEN_VALUES.match(text, at)
+    return between.end() if between else at

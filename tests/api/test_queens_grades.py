@@ -42,12 +42,30 @@ def test_each_answer_gets_its_grade_in_order(client):
     assert grades(client, []) == []
 
 
-def test_a_board_too_small_for_the_fixed_queens_is_a_wrong_answer(client):
-    assert grades(client, [{"board": [1, 3, 0, 2], "fixed": [[6, 6]]}])[0]["code"] == "wrong_size"
+def test_a_grade_repeats_the_id_and_shows_what_was_read(client):
+    items = [
+        {"id": "a", "n": 4, "base": 1, "board": "Let me see.\n\\boxed{1, 2, 3, 4}"},
+        {"id": 0, "n": 4, "board": "No."},
+        {"n": 4, "board": "b4"},
+    ]
+    wrong, unreadable, incomplete = grades(client, items)
+    assert (wrong["id"], wrong["code"], wrong["solution"]) == ("a", "same_diagonal", [1, 2, 3, 4])
+    assert wrong["read_as"].startswith("Found in its last \\boxed{}, from line 2. Read as the column of each row")
+    assert (unreadable["id"], unreadable["solution"], unreadable["read_as"]) == (0, None, None)
+    assert (incomplete["solution"], "id" in incomplete) == (None, False)
+
+
+@pytest.mark.parametrize(
+    "puzzle",
+    ["Finish it.\n.Q..\n....\n....\n....", ["_Q__", *["____"] * 3], [list("_Q__"), *[list("____")] * 3], "1Q2/4/4/4"],
+)
+def test_a_drawn_puzzle_gives_the_size_and_the_fixed_queens(client, puzzle):
+    items = [{"puzzle": puzzle, "board": board, "base": 1} for board in ("2 4 1 3", "3 1 4 2", "2 4 1 3 5")]
+    assert [grade["code"] for grade in grades(client, items)] == [None, "absent_fixed_queen", "wrong_size"]
 
 
 def test_a_torus_is_graded_as_one(client):
-    assert not grades(client, [{"board": [1, 3, 0, 2], "torus": True}])[0]["correct"]
+    assert not grades(client, [{"board": [1, 3, 0, 2], "n": 4, "torus": True}])[0]["correct"]
 
 
 def test_a_puzzles_answer_is_right_and_its_neighbours_is_not(client):
@@ -73,16 +91,20 @@ def test_no_answer_is_refused(client, boards):
     ("item", "pointer"),
     [
         ({"board": "?", "n": 4, "fixed": [[4, 4]]}, "/fixed/0"),
-        ({"board": [1, 3, 0, 2], "blocked": ["?"]}, "/blocked/0"),
+        ({"board": [1, 3, 0, 2], "n": 4, "blocked": ["?"]}, "/blocked/0"),
         ({"board": None, "n": "4"}, "/n"),
         ({"board": [0], "n": 10**8}, "/n"),
         ({"board": [0], "fixd": []}, "/fixd"),
+        ({"board": "0"}, "/n"),
+        ({"board": "0", "puzzle": "1 3 0 2"}, "/puzzle"),
+        ({"board": "0", "puzzle": ".Q..\n....\n....\n....", "n": 5}, "/puzzle"),
+        ({"board": "0", "n": 1, "id": [1]}, "/id"),
         ({"n": 4}, "/board"),
         ("b4 d3 a2 c1", ""),
     ],
 )
 def test_a_fault_in_the_question_is_refused_in_its_place(client, item, pointer):
-    reply = client.post(GRADES, json={"items": [{"board": [0]}, item]})
+    reply = client.post(GRADES, json={"items": [{"board": [0], "n": 1}, item]})
     assert (reply.status_code, reply.json["errors"][0]["pointer"]) == (422, f"/items/1{pointer}")
 
 
@@ -90,7 +112,7 @@ def test_an_answer_nested_as_deeply_as_a_body_may_be_gets_a_grade(client):
     statuses = set()
 
     def status(depth):
-        reply = client.post(GRADES, data='{"items": [{"board": ' + "[" * depth + "]" * depth + "}]}")
+        reply = client.post(GRADES, data='{"items": [{"n": 4, "board": ' + "[" * depth + "]" * depth + "}]}")
         statuses.add(reply.status_code)
         return reply.status_code
 

@@ -71,3 +71,15 @@ def test_faults_are_capped(client):
 def test_a_bad_request_names_its_field(client, body, pointer):
     reply = check(client, **body)
     assert (reply.status_code, reply.json["errors"][0]["pointer"]) == (422, pointer)
+
+
+@pytest.mark.parametrize(
+    ("board", "code", "words"),
+    [
+        ("A A A\nB B B", "not_an_l", "lettered A"),
+        ("0 0 0 1 1 0\n0 1 0 2 1 2", "overlap", "covers [0, 1]"),
+    ],
+)
+def test_letters_and_lists_of_tiles_have_their_faults_named(client, board, code, words):
+    fault = client.post("/v1/tiling/check", json={"board": board}).json["faults"][0]
+    assert (fault["code"], words in fault["detail"]) == (code, True)

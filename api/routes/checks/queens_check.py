@@ -1,6 +1,5 @@
 """Check a board of queens."""
 
-from collections.abc import Iterator
 from itertools import islice
 from typing import Annotated, Any
 
@@ -8,15 +7,13 @@ from pydantic import BaseModel, Discriminator, Field, Tag
 
 from api.framework.routing import Routes
 from api.framework.state import limits
-from api.routes.checks.limited_reading import LimitedReading
 from services.kinds.kind import LARGEST_NUMBER, Base, Json, Size, Strict
 from services.kinds.queens.request import Squares, Torus
 from services.queens.showing.notations import Notation
 from services.queens.symmetry import SYMMETRIES, Symmetry, classify
-from services.reading.boards import described, read_board, rules_of
-from services.reading.faults import Code, Fault, find_faults
+from services.reading.boards import read_board
+from services.reading.faults import Code, find_faults
 from services.reading.placement import Placement, Question
-from services.reading.reading import Reading
 
 routes = Routes("Checking")
 
@@ -35,21 +32,28 @@ def _form(board: Any) -> str:
     return "lines" if isinstance(first, str) else "lists" if isinstance(first, list) else "numbers"
 
 
+WrittenBoard = Annotated[
+    Annotated[Numbers, Tag("numbers")]
+    | Annotated[Lines, Tag("lines")]
+    | Annotated[Lists, Tag("lists")]
+    | Annotated[str, Tag("text")],
+    Discriminator(_form),
+]
+
+
 class QueensCheckRequest(Strict):
-    board: Annotated[
-        Annotated[Numbers, Tag("numbers")]
-        | Annotated[Lines, Tag("lines")]
-        | Annotated[Lists, Tag("lists")]
-        | Annotated[str, Tag("text")],
-        Discriminator(_form),
-        Field(description="In any notation, as JSON or as text: typed, pasted or read from a file."),
-    ]
+    board: WrittenBoard = Field(description="In any notation, as JSON or as text: typed, pasted or read from a file.")
     notation: Notation | None = Field(default=None, description="Needed only where two readings fit.")
     n: Size | None = Field(default=None, description="Needed only for a list that leaves queens out.")
     base: Base = 0
     fixed: Squares = Field(default=[], description="Queens that must be there.")
     blocked: Squares = Field(default=[], description="Squares that must be empty.")
     torus: Torus = False
+
+    def question(self) -> Question:
+        """Return the fields for the reader. A `base` that was not sent is left for an export's heading to give."""
+        base = self.base if "base" in self.model_fields_set else None
+        return Question(self.notation, self.n, base, self.fixed, self.blocked, self.torus)
 
 
 class QueensFault(BaseModel):
@@ -72,22 +76,15 @@ class QueensVerdict(BaseModel):
 @routes.post("/v1/queens/check", reply=QueensVerdict, example={"board": "b4 d3 a2 c1"})
 def check_queens(body: QueensCheckRequest) -> Json:
     """Check a board of queens, and name its faults."""
-    reading, base = LimitedReading(limits()), body.base
-    queens, all_faults = read_and_judge(body, reading)
-    faults = [fault.as_json(base) for fault in islice(all_faults, MOST_FAULTS)]
+    question, base = body.question(), body.base
+    limits().enforce("max_solve_n", body.n or 0, "n", "/n")
+    queens, read_as = read_board(body.board, question, limits())
+    limits().enforce("max_solve_n", queens.n, "n", "/board")
+    faults = [fault.as_json(base) for fault in islice(find_faults(queens, question.rules(queens.n)), MOST_FAULTS)]
     verdict = {"valid": not faults, "complete": queens.is_complete, "faults": faults}
     if queens.is_complete and not faults:
         verdict |= _classified(queens, base)
-    return verdict | {"read_as": reading.sentence(described(queens, base))}
-
-
-def read_and_judge(body: QueensCheckRequest, reading: Reading) -> tuple[Placement, Iterator[Fault]]:
-    """The faults are found as they are asked for."""
-    limits().enforce("max_solve_n", body.n or 0, "n", "/n")
-    question = Question(body.notation, body.n, body.base, body.fixed, body.blocked, body.torus)
-    queens = read_board(body.board, question, reading)
-    limits().enforce("max_solve_n", queens.n, "n", "/board")
-    return queens, find_faults(queens, rules_of(question, queens.n))
+    return verdict | {"read_as": read_as}
 
 
 def _classified(queens: Placement, base: int) -> Json:
@@ -102,4 +99,4 @@ def _classified(queens: Placement, base: int) -> Json:
 
 
 def warm_up() -> None:
-    _classified(read_board([0], Question(), Reading()), 0)
+    _classified(read_board([0], Question())[0], 0)

@@ -1,25 +1,27 @@
 """Grade many answers at once. What is wrong with an answer is its grade; what is wrong with a question is refused."""
 
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, FiniteFloat
 
 from api.framework.routing import Later, Routes, one_by_one
 from api.framework.state import limits
 from api.framework.validation import validated
-from api.routes.checks.limited_reading import LimitedReading
-from api.routes.checks.queens_check import QueensCheckRequest, read_and_judge
-from services.core.algebraic import read_squares
+from api.routes.checks.queens_check import QueensCheckRequest, WrittenBoard
 from services.core.errors import InvalidRequest, TooLarge
-from services.kinds.kind import Json, Strict
-from services.reading.faults import Code
-from services.reading.reading import OffBoard, WrongSize
+from services.kinds.kind import Json, Size, Strict
+from services.reading.boards import read_puzzle
+from services.reading.errors import OffBoard, WrongSize
+from services.reading.faults import Code, find_faults
+from services.reading.placement import Placement, Question, Rules
+from services.reading.replies import read_reply
 
 routes = Routes("Checking")
 
 EXAMPLE = {"items": [{"board": "b4 d3 a2 c1", "n": 4, "fixed": ["b4"]}, {"board": "I give up.", "n": 4}]}
 
 GradeCode = Literal["unreadable", "off_board", "wrong_size", "incomplete", Code]
+CODES: dict[type, GradeCode] = {OffBoard: "off_board", WrongSize: "wrong_size"}
 
 
 class UncheckedItems(Strict):
@@ -28,14 +30,26 @@ class UncheckedItems(Strict):
     items: list[Any]
 
 
+class GradeItem(QueensCheckRequest):
+    board: WrittenBoard = Field(description="The answer in any notation, or a language model's whole reply.")
+    n: Size | None = Field(default=None, description="The side of the board. Needed unless there is a `puzzle`.")
+    puzzle: WrittenBoard | None = Field(default=None, description="The question as a drawn board, for `n` and `fixed`.")
+    id: str | int | FiniteFloat | None = Field(
+        default=None, description="Your own name for it, which its grade repeats."
+    )
+
+
 class GradesRequest(Strict):
-    items: Annotated[list[QueensCheckRequest], Field(description="Give each its `n`, or a board of any size may pass.")]
+    items: list[GradeItem]
 
 
 class Grade(BaseModel):
     correct: bool = Field(description="The board is a whole solution that obeys `fixed` and `blocked`.")
     code: GradeCode | None = Field(description="The first thing that is wrong. Null if correct.")
     detail: str | None
+    solution: list[int] | None = Field(description="The columns that were read, right or wrong, if each row has one.")
+    read_as: str | None = Field(description="Where the board was found, and in what form. Null if none was read.")
+    id: str | int | float | None = Field(default=None, description="The item's, if it has one.")
 
 
 class Grades(BaseModel):
@@ -52,36 +66,41 @@ def grade_queens(body: UncheckedItems) -> Later:
     return one_by_one(body.items, lambda position, item: _grade(item, f"/items/{position}"), "grades")
 
 
-def _grade(item: Any, pointer: str) -> Json:
+def _grade(written: Any, pointer: str) -> Json:
+    has_board = isinstance(written, dict) and "board" in written
+    item = validated(GradeItem, written | {"board": ""} if has_board else written, pointer)
     try:
-        request = validated(QueensCheckRequest, item)
-        queens, faults = read_and_judge(request, LimitedReading(limits()))
+        question, rules = _question_and_rules(item)
+    except InvalidRequest as error:
+        raise InvalidRequest(error.detail, pointer + (error.pointer or ""), **error.facts) from None
+    try:
+        answer = validated(QueensCheckRequest, {"board": written["board"]}).board
+        queens, read_as = read_reply(answer, question, limits())
     except (InvalidRequest, TooLarge) as error:
-        _refuse_unfit_question(item, pointer)
-        return _wrong(_code_of(error), error.detail)
-    if fault := next(faults, None):
-        return _wrong(fault.code, fault.as_json(request.base)["detail"])
+        code, detail = CODES.get(type(error), "unreadable"), error.detail
+        grade = {"correct": False, "code": code, "detail": detail, "solution": None, "read_as": None}
+    else:
+        solution = (queens.solution() + item.base).tolist() if queens.has_one_in_each_row() else None
+        grade = _verdict(queens, rules, item.base) | {"solution": solution, "read_as": read_as}
+    return grade if item.id is None else grade | {"id": item.id}
+
+
+def _question_and_rules(item: GradeItem) -> tuple[Question, Rules]:
+    """Read what the item asks. Without a size any board would do, so that is refused."""
+    puzzle = None if item.puzzle is None else read_puzzle(item.puzzle, item.n, limits())
+    if not (n := puzzle.n if puzzle else item.n):
+        raise InvalidRequest('A grade needs the size of the board. Send "n", or the question as "puzzle".', "/n")
+    limits().enforce("max_solve_n", n, "n", "/n")
+    question = item.question()._replace(n=n)
+    rules = question.rules(n)
+    given = tuple(zip(puzzle.rows.tolist(), puzzle.cols.tolist(), strict=True)) if puzzle else ()
+    return question, rules._replace(fixed=rules.fixed + given)
+
+
+def _verdict(queens: Placement, rules: Rules, base: int) -> Json:
+    if fault := next(find_faults(queens, rules), None):
+        return {"correct": False, "code": fault.code, "detail": fault.as_json(base)["detail"]}
     if not queens.is_complete:
-        return _wrong("incomplete", f"It has {len(queens.rows):,} of the {queens.n:,} queens.")
+        detail = f"It has {len(queens.rows):,} of the {queens.n:,} queens."
+        return {"correct": False, "code": "incomplete", "detail": detail}
     return {"correct": True, "code": None, "detail": None}
-
-
-def _refuse_unfit_question(item: Any, pointer: str) -> None:
-    """Raises InvalidRequest if something other than the value of `board` is at fault."""
-    has_board = isinstance(item, dict) and "board" in item
-    question = validated(QueensCheckRequest, item | {"board": ""} if has_board else item, pointer)
-    limits().enforce("max_solve_n", question.n or 0, "n", f"{pointer}/n")
-    side = question.n or limits().max_solve_n
-    read_squares(question.fixed, side, question.base, f"{pointer}/fixed")
-    read_squares(question.blocked, side, question.base, f"{pointer}/blocked")
-
-
-def _code_of(error: InvalidRequest | TooLarge) -> GradeCode:
-    """The question is sound, so a fault that is laid on it comes of a board that does not fit it."""
-    if isinstance(error, WrongSize) or (error.pointer or "").startswith(("/fixed", "/blocked")):
-        return "wrong_size"
-    return "off_board" if isinstance(error, OffBoard) else "unreadable"
-
-
-def _wrong(code: GradeCode, detail: str) -> Json:
-    return {"correct": False, "code": code, "detail": detail}

@@ -8,16 +8,16 @@ from pydantic import BaseModel, BeforeValidator, Discriminator, Field, Tag
 from api.files.downloads import BROKEN_OFF
 from api.framework.routing import Routes
 from api.framework.state import limits
-from api.routes.checks.limited_reading import LimitedReading
 from services.core.errors import InvalidRequest
 from services.core.squares import in_base
 from services.kinds.kind import Base, Json, Size, Strict
 from services.kinds.tiling.request import Missing, read_missing, read_shape
 from services.kinds.wording import counted
 from services.reading.cells import MOST_DIGITS
-from services.reading.grids import Row, read_grid
+from services.reading.placement import Question
 from services.reading.reading import Reading
 from services.reading.sizes import limit_size
+from services.reading.tilings import NUMBERS, Grid, read_tiling
 from services.tiling.checking.check import judge, usual_width
 
 routes = Routes("Checking")
@@ -38,7 +38,7 @@ def _form(board: Any) -> str:
 def _not_too_large(board: Any) -> Any:
     """Before validation copies it: a row costs far more memory than its bytes in the body."""
     if isinstance(board, str | list):
-        limit_size(board, Reading(limits()))
+        limit_size(board, limits())
     return board
 
 
@@ -59,7 +59,7 @@ class TilingCheckRequest(Strict):
 class TilingFault(BaseModel):
     code: str = Field(
         description="not_an_l, too_many_squares, too_few_squares, uncovered_square, covered_hole, ragged_row, "
-        "wrong_size or no_tile."
+        "wrong_size, no_tile or overlap."
     )
     squares: list[tuple[int, int]]
     detail: str
@@ -75,27 +75,34 @@ class TilingVerdict(BaseModel):
 @routes.post("/v1/tiling/check", reply=TilingVerdict, example={"board": "2 0 3 3\n2 2 1 3\n4 1 1 5\n4 4 5 5"})
 def check_tiling(body: TilingCheckRequest) -> Json:
     """Check a tiling, and name its faults."""
-    reading, base = LimitedReading(limits()), body.base
+    base = body.base
     asked = read_shape(body.size, body.rows, body.cols) if body.size or body.rows or body.cols else None
-    rows = _rows(body.board, reading)
-    height, width = len(rows), usual_width(rows)
+    grid, reading = _read(body.board, Question(base=base, blocked=_pairs(body.missing), shape=asked))
+    height, width = len(grid.rows), usual_width(grid.rows)
     missing = None if body.missing is None else read_missing(body.missing, *(asked or (height, width)), base)
-    holes, found = judge(rows, missing, base, asked)
+    holes, found = judge(grid.rows, missing, base, asked, grid.names, grid.overlaps)
     faults = [fault._asdict() for fault in islice(found, MOST_FAULTS)]
     named = [in_base(hole, base) for hole in holes[:MOST_HOLES]]
     if missing is None and named:
         first = ", ".join(map(str, named[:4])) + ", ..." * (len(named) > 4)
         reading.remark(f"took {counted(len(holes), 'square')} with no tile as missing: {first}")
-    read_as = reading.sentence(f"a grid of tile numbers, {height:,} high and {width:,} wide")
+    read_as = reading.sentence(f"{reading.form.name}, {height:,} high and {width:,} wide")
     return {"valid": not faults, "faults": faults, "holes": named, "read_as": read_as}
 
 
-def _rows(board: Any, reading: Reading) -> list[Row]:
-    if _form(board) != "rows":
+def _pairs(missing: Any) -> list[Any]:
+    """List the missing squares, which may be written as one pair."""
+    return [missing] if missing and isinstance(missing[0], int) else missing or []
+
+
+def _read(board: Any, question: Question) -> tuple[Grid, Reading]:
+    if _form(board) == "rows":
+        grid, reading = Grid(board), Reading(NUMBERS, question)
+    else:
         text = board if isinstance(board, str) else _not_too_large("\n".join(board))
         if BROKEN_OFF.decode().strip() in text:  # it would pass for a footer, below a part that may be valid
             raise InvalidRequest("It is a download that broke off. Download it again.", "/board")
-        board = read_grid(enumerate(text.splitlines(), 1), reading)
-    if not any(board):
+        grid, reading = read_tiling(text, question, limits())
+    if not any(grid.rows):
         raise InvalidRequest("It has no squares. Give a list of rows, each a list of tile numbers.", "/board")
-    return list(board)
+    return grid, reading

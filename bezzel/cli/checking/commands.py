@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option, Typer
 
+from bezzel.cli.exits import BadInput
 from bezzel.cli.help import examples
 from bezzel.cli.options import (
     AsJson,
@@ -31,11 +32,13 @@ app = Typer()
     epilog=examples(
         ("check board.txt", "a queens or tiling board, as typed or saved"),
         ("check all.npy", "every solution of a list"),
+        ("check homework/ --all -n 8", "each file must list all 92 solutions"),
         ("solve 50 | bezzel check -", "from a pipe"),
     ),
 )
 def check(
-    file: Annotated[Path, Argument(metavar="FILE", help="A board or an exported list; - for stdin.")],
+    file: Annotated[list[Path], Argument(metavar="FILE...", help="Boards, lists or folders of them; - for stdin.")],
+    needs_all: Annotated[bool, Option("--all", help="A list must hold every solution of its board.")] = False,
     content: Annotated[
         Content | None, Option("--as", metavar="WHAT", help="queens, tiling or list, if the guess is wrong.")
     ] = None,
@@ -53,15 +56,17 @@ def check(
     base: Base = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check a queens board, a tiling or a list of solutions.
+    """Check a queens board, a tiling or a list of solutions. Several files get a line each.
 
-    The exit status is 1 if it has a fault, or if queens are still to be placed.
+    The exit status is 1 if one has a fault or is not complete, and 2 if one cannot be read.
     """
-    from bezzel.cli.checking.checks import check_file
+    from bezzel.cli.checking.verdicts import check_files
 
+    if needs_all and content not in (None, "list"):
+        raise BadInput(f"--all is for lists of solutions. Remove it, or remove --as {content}.")
     fields = given(notation=notation, n=n, base=base) | board_fields(fixed, blocked, torus)
     fields |= square_fields(missing=missing) | (read_shape(size) if size else {})
-    check_file(file, content, fields, as_json)
+    check_files(file, content, fields, needs_all, as_json)
 
 
 @app.command(
@@ -69,12 +74,15 @@ def check(
     epilog=examples(
         ("grade replies.ndjson", "puzzles, each with a `board` added"),
         ("grade puzzles.csv --field answer", "the answers are in another column"),
+        ("grade eval.jsonl --field out.text --puzzle-field task.board --by n", "with a score for each size"),
         ("grade replies.ndjson > grades.tsv", "a pipe gets every grade"),
     ),
 )
 def grade(
-    file: Annotated[Path, Argument(metavar="FILE", help="Check requests, as JSON Lines, JSON or CSV; - for stdin.")],
-    field: Annotated[str, Option(metavar="NAME", help="The field that holds each answer.")] = "board",
+    file: Annotated[Path, Argument(metavar="FILE", help="Answers, as JSON Lines, JSON or CSV; - for stdin.")],
+    field: Annotated[str, Option(metavar="PATH", help="The field that holds each answer, such as a.b.")] = "board",
+    puzzle_field: Annotated[str | None, Option(metavar="PATH", help="The field that draws each puzzle.")] = None,
+    by: Annotated[str | None, Option(metavar="PATH", help="Give a score for each value of this field.")] = None,
     n: Annotated[int | None, Option("-n", min=1, metavar="N", help="The side, where a record has none.")] = None,
     base: Base = None,
     as_json: AsJson = False,
@@ -84,5 +92,6 @@ def grade(
     A wrong answer is a grade like any other, so the exit status is still 0.
     """
     from bezzel.cli.checking.grades import grade_file
+    from bezzel.cli.files.answers import Paths
 
-    grade_file(file, field, given(n=n, base=base), as_json)
+    grade_file(file, Paths(field, puzzle_field, by), given(n=n, base=base), as_json)

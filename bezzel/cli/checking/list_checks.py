@@ -1,63 +1,53 @@
 """Checks a list of solutions here, as it may be far too long to send."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bezzel.cli.files.solution_lists import Block, first_board, read_list
+from bezzel.cli.files.solution_lists import Block, read_list
 from bezzel.cli.files.text import Source
 from bezzel.cli.views.wording import counted
 from bezzel.client.records import Json
-from services.reading.boards import described, rules_of
+from services.reading.boards import described
+from services.reading.errors import Unreadable
 from services.reading.faults import are_solutions, find_faults
 from services.reading.placement import Numbers, Placement, Question, Rules
-from services.reading.reading import Reading, Unreadable
 
 MOST_FAULTS = 20
 
 
-def check_list(source: Source, fields: Json, on_progress: Callable[[int], object]) -> Json:
-    """`fields` are those of a queens check: `n`, `base`, `fixed`, `blocked` and `torus`."""
-    question, first = _opening(source, Question(**fields)._replace(n=None), "base" in fields)
+def check_list(source: Source, fields: Json, on_progress: Callable[[int], object], is_one_question: bool) -> Json:
+    """Judge each board of a list, and find repeats. `fields` are `n`, `base`, `fixed`, `blocked` and `torus`."""
+    question = Question(**fields)._replace(n=None)
+    first, reading, blocks = read_list(source, question)
     if first is None:
+        if reading.titles and reading.heading_base is None:
+            raise Unreadable(None, "No line of it is a solution.")
         return _verdict(None, 0, 0, [], "Read as an empty list.")
     if fields.get("n", first.n) != first.n:
         raise Unreadable(None, f"The list's solutions have {first.n:,} queens, and -n says {fields['n']:,}.")
-    rules, reading = rules_of(question, first.n), Reading()
+    question = question._replace(base=fields.get("base", reading.base))
+    rules, base = question.rules(first.n), question.base or 0
     faults: list[Json] = []
     total = faulty = 0
     last, is_ascending = np.zeros((0, first.n), np.int64), True
-    for block in read_list(source, first, question, reading):
+    for block in blocks:
         wrong = np.flatnonzero(~_are_right(block, rules)).tolist()
         for at in wrong[: MOST_FAULTS - len(faults)]:
-            faults.append(_place(block.lines[at], total + at) | _fault(_board(block, at), rules, question.base))
+            faults.append(_place(block.lines[at], total + at) | _fault(_board(block, at), rules, base))
         is_ascending = is_ascending and _ascend(np.concatenate([last, block.columns]))
         total, faulty, last = total + len(block.columns), faulty + len(wrong), block.columns[-1:]
         on_progress(total)
     if not is_ascending:  # an export ascends, so it has no repeat and need never be held whole
-        repeats, count = _repeats(read_list(source, first, question, Reading()), rules)
+        repeats, count = _repeats(read_list(source, question).blocks, rules, is_one_question)
         faults, faulty = (faults + repeats)[:MOST_FAULTS], faulty + count
-    read_as = reading.sentence(f"a list of {counted(total, 'board')}, the first as {described(first, question.base)}")
-    return _verdict(first.n, total, faulty, faults, read_as)
+    read_as = reading.sentence(f"a list of {counted(total, 'board')}, the first as {described(first, reading)}")
+    return _verdict(first.n, total, faulty, faults, read_as) | {"base": base}
 
 
 def _verdict(n: int | None, total: int, faulty: int, faults: list[Json], read_as: str) -> Json:
     return {"valid": not faulty, "n": n, "solutions": total, "faulty": faulty, "faults": faults, "read_as": read_as}
-
-
-def _opening(source: Source, question: Question, is_base_given: bool) -> tuple[Question, Placement | None]:
-    """The first board. Unless it is given, the base is that of the heading, or else the one that the board fits."""
-    for base in () if is_base_given else (0, 1):
-        with suppress(Unreadable):
-            first = first_board(source, question._replace(base=base), reading := Reading())
-            if first and (reading.heading_base == base or (reading.heading_base is None and not len(first.strays()))):
-                return question._replace(base=base), first
-    first = first_board(source, question, reading := Reading())
-    if first is None and reading.titles and not reading.heading_notation:
-        raise Unreadable(None, "No line of it is a solution.")
-    return question, first
 
 
 def _are_right(block: Block, rules: Rules) -> NDArray[np.bool_]:
@@ -92,15 +82,17 @@ def _ascend(columns: Numbers) -> bool:
     return bool((columns[earlier + 1, first_difference] > columns[earlier, first_difference]).all())
 
 
-def _repeats(blocks: Iterable[Block], rules: Rules) -> tuple[list[Json], int]:
-    """The first few solutions that stand in the list again, and how many do.
+def _repeats(blocks: Iterable[Block], rules: Rules, is_one_question: bool) -> tuple[list[Json], int]:
+    """Return the first few solutions that stand in the list again, and how many do.
 
-    A record with constraints of its own answers a question of its own, so it is no repeat.
+    A record with constraints of its own answers a question of its own, so it is no repeat unless `is_one_question`.
     """
     solutions, lines, are_counted = [], [], []
     for block in blocks:
         is_counted = are_solutions(block.columns, rules)
-        is_counted[[at for at, board in enumerate(block.boards) if any(board.own_rules)]] = False
+        is_counted[[at for at, board in enumerate(block.boards) if any(board.own_rules) and not is_one_question]] = (
+            False
+        )
         solutions.append(block.columns[is_counted].astype(np.min_scalar_type(block.columns.shape[1])))
         lines.append(np.asarray(block.lines))
         are_counted.append(is_counted)

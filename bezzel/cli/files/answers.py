@@ -1,16 +1,15 @@
-"""A file of answers to grade: JSON Lines, a JSON list, `{"items": [...]}`, or CSV with a header."""
+"""Reads a file of answers to grade, and makes a grade item of each record."""
 
-import csv
-import json
 from collections.abc import Iterator
-from contextlib import suppress
-from typing import IO, Any
+from typing import Any, NamedTuple
 
 from bezzel.cli.exits import BadInput
-from bezzel.cli.files.cells import Cell, CellType
-from bezzel.cli.files.fields import Entry
-from bezzel.cli.files.text import LARGEST_READ_WHOLE, Source
+from bezzel.cli.files.cells import Cell, CellType, cells_of
+from bezzel.cli.files.text import Source
 from bezzel.client.records import Json
+from services.reading.boards import read_puzzle
+from services.reading.errors import Unreadable
+from services.reading.records import field_name, json_or_text, read_records
 
 QUESTION_FIELDS: dict[str, CellType] = {
     "n": "number",
@@ -20,74 +19,117 @@ QUESTION_FIELDS: dict[str, CellType] = {
     "notation": "choice",
     "torus": "flag",
 }
-CELL_TYPES: dict[str, CellType] = QUESTION_FIELDS | {"solution": "list"}
+ABSENT: Any = object()
 
 
-def read_answers(source: Source, board_field: str) -> Iterator[Entry]:
-    """Each record as a check request. A puzzle's `solution` gives its n, and other fields are passed over."""
-    for place, record in _records(source, board_field):
-        if not isinstance(record, dict) or board_field not in record:
-            cure = "Put each answer in a field of that name, or name the field with --field."
-            raise BadInput(f"{place}: it has no {board_field!r}. {cure}")
-        item = {name: record[name] for name in QUESTION_FIELDS if record.get(name) is not None}
-        if isinstance(solution := record.get("solution"), list):
-            item.setdefault("n", len(solution))
-        yield Entry(place, item | {"board": record[board_field]})
+class Paths(NamedTuple):
+    """Where a record keeps its answer, its drawn puzzle, and the value to score it by. Each may be dotted, as `a.b`."""
+
+    answer: str
+    puzzle: str | None = None
+    group: str | None = None
 
 
-def _records(source: Source, board_field: str) -> Iterator[tuple[str, Any]]:
-    with source.open_text() as file:
-        first_line = next(filter(str.strip, file), "").strip()
-        file.seek(0)
-        if not first_line.startswith(("{", "[")):
-            yield from _csv_records(source, file, first_line, board_field)
-        elif _is_record(first_line):
-            lines = ((number, line) for number, line in enumerate(file, start=1) if line.strip())
-            yield from ((source.place(number), _parsed(source, line, number)) for number, line in lines)
-        else:
-            document = _parsed(source, source.text(), 1)
-            items = document.get("items", [document]) if isinstance(document, dict) else document
-            for number, item in enumerate(items if isinstance(items, list) else [items]):
-                yield f"{source.name}, item {number}", item
+class Answer(NamedTuple):
+    """A grade item, where in the file it stands, and the value of its record that `Paths.group` names."""
+
+    place: str
+    item: Json
+    group: Any = None
 
 
-def _is_record(line: str) -> bool:
-    with suppress(ValueError, RecursionError):
-        parsed = json.loads(line)
-        return isinstance(parsed, dict) and "items" not in parsed
-    return False
+def read_answers(source: Source, paths: Paths, defaults: Json) -> Iterator[Answer]:
+    """Yield each record's answer. `defaults` fill in the fields that a record leaves out."""
+    beside_items: Json = {}
+    for record in read_records(source.lines(), paths.answer, "items", beside_items):
+        place = source.place(record.line, record.item)
+        fields = cells_of(record) if isinstance(record.fields, dict) else {}
+        try:
+            item = _item(fields, paths, defaults | _question(_folded(beside_items)))
+            yield Answer(place, item, _group(fields, item, paths.group) if paths.group else None)
+        except ValueError as error:
+            raise BadInput(f"{place}: {error}") from None
 
 
-def _parsed(source: Source, text: str, first_line: int) -> Any:
-    """pandas writes a missing answer as NaN, which no request may hold."""
+def _item(fields: Json, paths: Paths, defaults: Json) -> Json:
+    board = _required(fields, paths.answer, "--field")
+    others = {name: value for name, value in _folded(fields).items() if name != field_name(paths.answer)}
+    item = _question(others) | {"board": board}
+    puzzle = _required(fields, paths.puzzle, "--puzzle-field") if paths.puzzle else _plain(others.get("puzzle"))
+    if paths.puzzle or _could_be_drawing(puzzle):
+        if not puzzle:
+            raise ValueError(f"its {paths.puzzle!r} is empty. Draw the puzzle there.")
+        item["puzzle"] = puzzle
+    elif "n" not in item and isinstance(solution := _typed(others, "solution", "list"), list) and solution:
+        item["n"] = len(solution)
+    elif "n" not in item | defaults:
+        cure = "Give each record an `n`, or add -n, or name the field that draws the puzzle with --puzzle-field."
+        raise ValueError(f"it has no n, so a board of any size would pass. {cure}")
+    if type(name := _plain(others.get("id"))) in (str, int, float) and name != "":
+        item["id"] = name
+    return {name: value for name, value in defaults.items() if not (name == "n" and "puzzle" in item)} | item
+
+
+def _folded(fields: Json) -> Json:
+    """Fold names such as `Fixed`, as a CSV heading's are. Of `N` and `n`, the second counts."""
+    return {field_name(name): value for name, value in sorted(fields.items())}
+
+
+def _question(fields: Json) -> Json:
+    values = {name: _typed(fields, name, cell_type) for name, cell_type in QUESTION_FIELDS.items() if name in fields}
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _typed(fields: Json, name: str, cell_type: CellType) -> Any:
+    value = fields.get(name)
     try:
-        return json.loads(text.rstrip(), parse_constant=lambda _: None)
-    except json.JSONDecodeError as error:
-        raise source.fault(first_line + error.lineno - 1, f"this is not JSON: {error.msg}.") from None
-    except (ValueError, RecursionError):
-        raise source.fault(first_line, "a number is too long, or brackets are nested too deeply.") from None
+        return value.read(cell_type) if isinstance(value, Cell) else value
+    except ValueError as error:
+        raise ValueError(f"{name}: {error}") from None
 
 
-def _csv_records(source: Source, file: IO[str], header: str, board_field: str) -> Iterator[tuple[str, Json]]:
-    csv.field_size_limit(LARGEST_READ_WHOLE)
-    reader = csv.reader(file, delimiter=max(",;\t", key=header.count), strict=True)
-    names: list[str] = []
-    line = 1
-    try:
-        for cells in reader:
-            if not names:
-                names = [cell.strip() for cell in cells]
-            elif cells:
-                yield source.place(line), _csv_record(names, cells, board_field)
-            line = reader.line_num + 1
-    except (csv.Error, ValueError) as error:
-        raise source.fault(line, error) from None
+def _could_be_drawing(puzzle: Any) -> bool:
+    """Tell a board in a field named `puzzle` from a puzzle's name or number."""
+    return bool(puzzle) and (isinstance(puzzle, list) or any(mark in str(puzzle) for mark in "\n[/"))
 
 
-def _csv_record(names: list[str], cells: list[str], board_field: str) -> Json:
-    if any(cells[len(names) :]):
-        raise ValueError("it has more cells than the header. Put quotes around a cell that holds the separator.")
-    record: Json = dict.fromkeys(names, "") | dict(zip(names, cells, strict=False))
-    for name in (CELL_TYPES.keys() & record.keys()) - {board_field}:
-        record[name] = Cell(record[name]).read(CELL_TYPES[name])
-    return record
+def _group(fields: Json, item: Json, path: str) -> Any:
+    name = field_name(path)
+    if name == "n" and "n" not in item:
+        if not isinstance(item["puzzle"], str | list):
+            raise ValueError("puzzle: It is not a drawn board.")
+        try:
+            return read_puzzle(item["puzzle"], None).n
+        except Unreadable as error:
+            raise ValueError(f"puzzle: {error.detail}") from None
+    value = item[name] if name in item else _required(fields, path, "--by")
+    is_csv = isinstance(next(iter(fields.values())), Cell)
+    return json_or_text(value.strip()) if is_csv and isinstance(value, str) else value
+
+
+def _required(fields: Json, path: str, option: str) -> Any:
+    if (value := _at(fields, path)) is ABSENT:
+        names = ", ".join(name[:40] for name in list(fields)[:12]) or "none"
+        raise ValueError(f"it has no {path!r}. Name another field with {option}. Its fields are: {names}.")
+    return _plain(value)
+
+
+def _at(value: Any, path: str) -> Any:
+    """Follow a path such as `choices.0.text`. A name may itself have dots, and a text may hold JSON."""
+    if isinstance(text := _plain(value), str):
+        value = json_or_text(text)
+    if isinstance(value, list):
+        value = {str(at): inner for at, inner in enumerate(value)} | ({"-1": value[-1]} if value else {})
+    if not isinstance(value, dict):
+        return ABSENT
+    first, dot, rest = path.partition(".")
+    if path in value:
+        return value[path]
+    folded = _folded(value)
+    if field_name(path) in folded or not dot:
+        return folded.get(field_name(path), ABSENT)
+    return _at(value.get(first, folded.get(field_name(first))), rest)
+
+
+def _plain(value: Any) -> Any:
+    return value.text if isinstance(value, Cell) else value

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
 from bezzel.cli.files.squares import read_squares
+from services.reading.records import Record
 
 CellType = Literal["text", "choice", "flag", "number", "squares", "list"]
 
@@ -25,7 +26,7 @@ class Cell(NamedTuple):
     """None where the file does not tell."""
 
     def read(self, cell_type: CellType) -> Any:
-        """None for a blank. It raises ValueError with the cure."""
+        """Return the value, or None for a blank. A cell that has no such value raises ValueError with the cure."""
         if cell_type == "text":
             return self.text.strip() or None
         text = FORCED_TEXT.sub("", unicodedata.normalize("NFKC", self.text).strip().lower())
@@ -44,8 +45,15 @@ class Cell(NamedTuple):
                 return [read_number(item, ".") for item in LIST_ITEM.findall(text)]
 
 
+def cells_of(record: Record) -> dict[str, Any]:
+    """Return a record's fields. Those of CSV become Cells, as their types are still to be found."""
+    if record.delimiter is None:
+        return dict(record.fields)
+    return {name: Cell(text, "." if record.delimiter == "," else None) for name, text in record.fields.items()}
+
+
 def read_number(text: str, decimal_mark: str | None) -> int | float | str:
-    """What is no number stays text, for the service to refuse by name."""
+    """Read a number as a spreadsheet writes it. Other text stays as it is, for the service to refuse by name."""
     if grouped := GROUPED.fullmatch(text):
         mark = grouped[1]
         if mark in ".," and len(re.findall("[.,]", text)) == 1 and decimal_mark in (mark, None):

@@ -1,5 +1,6 @@
 """Reads a list of solutions a block at a time. What is plainly written goes by NumPy, and all else by the reader."""
 
+import json
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -10,10 +11,12 @@ from numpy.typing import NDArray
 
 from bezzel.cli.files.plain_lines import PlainLines, plain_columns
 from bezzel.cli.files.text import Source
-from services.reading.boards import read_text, read_value
+from services.reading.boards import read_boards, read_value
+from services.reading.cells import SMALLEST_SOLVABLE
+from services.reading.choosing import Attempt, lines_of
+from services.reading.errors import Unreadable
 from services.reading.placement import Numbers, Placement, Question
-from services.reading.reading import Reading, Unreadable
-from services.reading.tokens import SMALLEST_SOLVABLE
+from services.reading.reading import Reading
 
 NPY, PARQUET = b"\x93NUMPY", b"PAR1"
 BLOCK_CHARACTERS = BLOCK_NUMBERS = 2**18
@@ -29,45 +32,67 @@ class Block(NamedTuple):
     """As they were read, if by the reader."""
 
 
-def first_board(source: Source, question: Question, reading: Reading) -> Placement | None:
-    if source.head().startswith((NPY, PARQUET)):
-        return next(_boards_in(next(_arrays(source), np.zeros(0))[:1], question, reading), None)
+class SolutionList(NamedTuple):
+    """A list whose `blocks` are read as they are asked for. `first` is its first board, if it has any."""
+
+    first: Placement | None
+    reading: Reading
+    blocks: Iterator[Block]
+
+
+def read_list(source: Source, question: Question) -> SolutionList:
+    """Open a list. Its first board fixes the form, the size and, if none is given, the base."""
+    is_array = source.head().startswith((NPY, PARQUET))
+    attempt = _first_entry(source, question) if is_array else read_boards(source.lines, question, is_list=True)
+    if not attempt.first:
+        return SolutionList(None, attempt.reading, iter(()))
+    first, reading = attempt.first[0], attempt.reading
+    if is_array:
+        return SolutionList(first, reading, _array_blocks(source, first, reading.question))
+    if attempt.is_whole or first.n < SMALLEST_SOLVABLE or not (plain := _plain_lines(source, first, reading.base)):
+        return SolutionList(first, reading, _in_blocks(attempt.boards(), first.n))
+    reading = Reading(reading.form, reading.question)
+    return SolutionList(first, reading, _long_text_blocks(source, plain, reading))
+
+
+def _plain_lines(source: Source, first: Placement, base: int) -> PlainLines | None:
+    """Return a quick reader of lines like the first board's, if it reads that line as the board's form did."""
+    *_, heading, line = "", *(text for _, text in islice(source.lines(), first.line))
+    plain = PlainLines(heading, line, first, base)
+    columns = plain.columns([line])
+    return plain if columns is not None and np.array_equal(columns[0], first.cols) else None
+
+
+def _long_text_blocks(source: Source, plain: PlainLines, reading: Reading) -> Iterator[Block]:
+    """Read plain lines with NumPy. The form reads the rest, after the top of the file, which may hold its heading."""
+    first = plain.first
     with source.open_text() as file:
-        return next(read_text(enumerate(file, 1), question, reading), None)
-
-
-def read_list(source: Source, first: Placement, question: Question, reading: Reading) -> Iterator[Block]:
-    if not source.head().startswith((NPY, PARQUET)):
-        yield from _text_blocks(source, first, question, reading)
-        return
-    for entries in _arrays(source):
-        if (columns := plain_columns(entries, question.base)) is None:
-            yield from _in_blocks(_boards_in(entries, question, reading), first.n)
-        else:
-            yield Block(columns, [0] * len(columns))
-
-
-def _text_blocks(source: Source, first: Placement, question: Question, reading: Reading) -> Iterator[Block]:
-    with source.open_text() as file:
-        above = list(islice(enumerate(file, 1), first.line - 1))
-        line, lines = first.line, [next(file)]
-        plain = PlainLines(above[-1][1] if above else "", lines[0], first, question.base)
-        while first.n >= SMALLEST_SOLVABLE and (columns := plain.columns(lines)) is not None:
-            if line == first.line and not np.array_equal(columns[0], first.cols):
-                break
+        top = list(islice(enumerate(file, 1), first.line))
+        yield from _in_blocks([first], first.n)
+        line, step = first.line + 1, 1 + BLOCK_CHARACTERS // len(top[-1][1])
+        while (lines := list(islice(file, step))) and (columns := plain.columns(lines)) is not None:
             yield Block(columns, range(line, line + len(lines)))
-            if plain.record:
-                reading.remark("took only the solution from each record")
-            reading.boards, reading.side, reading.last_line = reading.boards + len(lines), first.n, line
-            line, lines = line + len(lines), list(islice(file, 1 + BLOCK_CHARACTERS // len(lines[0])))
-        yield from _in_blocks(read_text(chain(above, enumerate(chain(lines, file), line)), question, reading), first.n)
+            line += len(lines)
+        boards = reading.read(lines_of(chain(top, enumerate(chain(lines, file), line))))
+        next(boards)
+        reading.boards += line - first.line - 1
+        yield from _in_blocks(boards, first.n)
 
 
-def _boards_in(entries: NDArray[Any], question: Question, reading: Reading) -> Iterator[Placement]:
-    if entries.ndim == 2 and entries.dtype.kind in "iuf":
-        question = question._replace(notation="columns")
-    for entry in entries:
-        yield from read_value(entry.tolist(), question, reading)
+def _first_entry(source: Source, question: Question) -> Attempt:
+    entries = next(_arrays(source), np.zeros(0))[:1]
+    texts = [(0, json.dumps(entry.tolist())) for entry in entries]
+    notation = "columns" if entries.ndim == 2 and entries.dtype.kind in "iuf" else None
+    return read_boards(lambda: texts, question._replace(notation=notation), is_list=True)
+
+
+def _array_blocks(source: Source, first: Placement, question: Question) -> Iterator[Block]:
+    for entries in _arrays(source):
+        if (columns := plain_columns(entries, question.base or 0)) is not None:
+            yield Block(columns, [0] * len(columns))
+        else:
+            boards = (board for entry in entries for board in read_value(entry.tolist(), question))
+            yield from _in_blocks(boards, first.n)
 
 
 def _in_blocks(boards: Iterable[Placement], n: int) -> Iterator[Block]:
@@ -103,17 +128,23 @@ def _arrays(source: Source) -> Iterator[NDArray[Any]]:
 
 
 def _parquet_arrays(source: Source) -> Iterator[NDArray[Any]]:
-    try:
-        import pyarrow.parquet
-    except ImportError:
-        raise source.fault(None, "reading Parquet needs an extra: pip install 'bezzel[parquet]'") from None
+    import pyarrow.parquet
+
     try:
         with pyarrow.parquet.ParquetFile(source.path) as file:
             if "solution" not in file.schema_arrow.names:
                 raise source.fault(None, "it has no column named `solution`, so it is not a list of solutions.")
+            if "n" in file.schema_arrow.names and _has_several_sizes(file):
+                raise source.fault(
+                    None, "it holds lists for several sizes of board. Save and check one list at a time."
+                )
             yield from (_nested(batch.column(0)) for batch in file.iter_batches(2**14, columns=["solution"]))
     except (ValueError, OSError) as error:
         raise source.fault(None, f"this Parquet file is damaged or cut short ({error}). Save it again.") from None
+
+
+def _has_several_sizes(file: Any) -> bool:
+    return len({n for batch in file.iter_batches(columns=["n"]) for n in batch.column(0).unique().to_pylist()}) > 1
 
 
 def _nested(column: Any) -> NDArray[Any]:

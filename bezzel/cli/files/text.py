@@ -1,5 +1,7 @@
 """Opens a text file whatever its encoding and line ends."""
 
+import codecs
+import json
 import shutil
 import sys
 import tempfile
@@ -8,17 +10,24 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from charset_normalizer import from_bytes
-
 from bezzel.cli.exits import BadInput
+from services.reading.errors import Unreadable
+from services.reading.records import LARGEST_READ_WHOLE, Texts
 
 SAMPLE_BYTES = 2**16
-LARGEST_READ_WHOLE = 2**27  # far past the largest request that a service takes
-ENCODINGS = {"utf_8": 0, "cp1252": 1, "utf_16": 2, "utf_32": 2, "utf_16_le": 2, "utf_16_be": 2}
-"""By preference, where several fit. The library ranks them by their likeness to prose, which no board has."""
-MOST_MESS = 0.6
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 END_OF_FILE = "\x1a"  # old Windows tools append it
+NOT_TEXT = "this is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8."
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    """Read a byte that is not UTF-8 as Excel wrote it. It may come anywhere, so no sample of a file would show it."""
+    if not isinstance(error, UnicodeDecodeError) or error.encoding != "utf-8":
+        raise error
+    return error.object[error.start : error.end].decode("cp1252"), error.end
+
+
+codecs.register_error("windows-1252", _as_windows_1252)
 
 
 class Source(NamedTuple):
@@ -30,35 +39,45 @@ class Source(NamedTuple):
     def fault(self, line: int | None, detail: object) -> BadInput:
         return BadInput(f"{self.place(line)}: {detail}")
 
-    def place(self, line: int | None) -> str:
-        return self.name if line is None else f"{self.name}, line {line}"
+    def place(self, line: int | None, item: int | None = None) -> str:
+        return self.name + (f", line {line}" if line else "") + ("" if item is None else f", item {item}")
 
     def head(self) -> bytes:
         with self.path.open("rb") as file:
             return file.read(SAMPLE_BYTES)
 
-    def open_text(self, sample_bytes: int = SAMPLE_BYTES) -> IO[str]:
-        """The encoding is told from the first `sample_bytes`."""
-        with self.path.open("rb") as file:
-            sample = file.read(sample_bytes)
-            while sample[-1:] > b"\x7f" and (more := file.read(4)):  # so as not to stop within a character
-                sample += more
-        fitting = from_bytes(sample, cp_isolation=list(ENCODINGS), threshold=MOST_MESS, preemptive_behaviour=False)
-        found = min(fitting, key=lambda match: ENCODINGS[match.encoding], default=None)
-        if sample.startswith(WORKBOOKS) or found is None:
-            raise self.fault(None, "this is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8.")
-        return self.path.open(encoding=found.encoding.replace("utf_8", "utf_8_sig"), errors="replace")
+    def open_text(self) -> IO[str]:
+        if (head := self.head()).startswith(WORKBOOKS):
+            raise self.fault(None, NOT_TEXT)
+        return self.path.open(encoding=json.detect_encoding(head), errors="windows-1252")
+
+    def lines(self) -> Texts:
+        """Yield each line after its number."""
+        with self.open_text() as file:
+            yield from enumerate(file, 1)
 
     def text(self) -> str:
         if self.path.stat().st_size > LARGEST_READ_WHOLE:
             raise self.fault(None, f"it is over {LARGEST_READ_WHOLE >> 20} MB, which is too large for one request.")
-        with self.open_text(LARGEST_READ_WHOLE) as file:
+        with self.open_text() as file:
             return file.read().lstrip("\ufeff").rstrip(END_OF_FILE + "\0")
 
 
 @contextmanager
 def opened(path: Path) -> Iterator[Source]:
-    """`-` is stdin. It is copied, as is any other pipe."""
+    """Open a file, or stdin for `-`. What cannot be read in it becomes bad input that names the file and the line."""
+    with _rereadable(path) as source:
+        try:
+            yield source
+        except Unreadable as error:
+            raise source.fault(error.line or None, error.cause) from None
+        except UnicodeDecodeError:
+            raise source.fault(None, NOT_TEXT) from None
+
+
+@contextmanager
+def _rereadable(path: Path) -> Iterator[Source]:
+    """Copy stdin or any other pipe to a temporary file."""
     is_stdin = str(path) == "-"
     with ExitStack() as stack:
         try:

@@ -1,7 +1,7 @@
 """Judges a grid of tile numbers, in any numbering. It shares nothing with the solvers."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from services.core.squares import Square, in_base
-from services.reading.grids import CROSSED_OUT, Row
+from services.reading.tilings import CROSSED_OUT, GridRow
 
 BLANK = np.iinfo(np.int64).min
 MOST_SQUARES_NAMED = 12
@@ -30,15 +30,21 @@ class Judgement(NamedTuple):
     faults: Iterator[Fault]
 
 
-def usual_width(rows: Sequence[Row]) -> int:
+def usual_width(rows: Sequence[GridRow]) -> int:
     return Counter(map(len, rows)).most_common(1)[0][0]
 
 
 def judge(
-    rows: Sequence[Row], missing: Sequence[Square] | None, base: int = 0, asked: tuple[int, int] | None = None
+    rows: Sequence[GridRow],
+    missing: Sequence[Square] | None,
+    base: int = 0,
+    asked: tuple[int, int] | None = None,
+    letters: Mapping[int, str] | None = None,
+    overlaps: Sequence[Square] = (),
 ) -> Judgement:
-    """Gives each fault as it is asked for. `asked` is the height and width that the board should have.
+    """Find the holes of a tiling, and give each fault as it is asked for.
 
+    `asked` is the height and width that the board should have. `letters` and `overlaps` are as the reader found them.
     On a grid of the wrong shape no square's place is sure, so nothing else is judged.
     """
     height, width = len(rows), usual_width(rows)
@@ -48,13 +54,20 @@ def judge(
     if asked and asked != (height, width):
         detail = f"The grid is {height:,} × {width:,}, and the board is {asked[0]:,} × {asked[1]:,}."
         return Judgement(no_holes, iter([Fault("wrong_size", [], detail)]))
+    if overlaps:  # the grid shows only one tile on each, so the others would look broken
+        squares = (in_base(square, base) for square in overlaps)
+        return Judgement(no_holes, (Fault("overlap", [at], f"More than one tile covers {at}.") for at in squares))
     cells = (BLANK if cell is None else cell for row in rows for cell in row)
     grid = np.fromiter(cells, np.int64, height * width).reshape(height, width)
     bare, holes = _bare_squares_and_holes(grid, missing)
     if missing is None and grid.size > 1 and bare.all():
         detail = 'It has no tile. If every square is missing, list them in "missing".'
         return Judgement(no_holes, iter([Fault("no_tile", [], detail)]))
-    faults = _covered_holes(grid, holes & ~bare, base), _uncovered(bare & ~holes, base), _bad_tiles(grid, bare, base)
+    faults = (
+        _covered_holes(grid, holes & ~bare, base, letters or {}),
+        _uncovered(bare & ~holes, base),
+        _bad_tiles(grid, bare, base, letters or {}),
+    )
     return Judgement(np.argwhere(holes), chain(*faults))
 
 
@@ -79,19 +92,18 @@ def _are_tiles(triples: NDArray[np.intp], width: int) -> Mask:
     return in_a_box
 
 
-def _ragged_rows(rows: Sequence[Row], width: int, base: int) -> Iterator[Fault]:
+def _ragged_rows(rows: Sequence[GridRow], width: int, base: int) -> Iterator[Fault]:
     for at, row in enumerate(rows):
         if len(row) != width:
             detail = f"Row {at + base} has {_squares(len(row))}, and others have {width:,}. Make all rows one length."
             yield Fault("ragged_row", [in_base((at, min(len(row), width)), base)], detail)
 
 
-def _covered_holes(grid: Grid, covered: Mask, base: int) -> Iterator[Fault]:
+def _covered_holes(grid: Grid, covered: Mask, base: int, letters: Mapping[int, str]) -> Iterator[Fault]:
     for at in np.flatnonzero(covered):
         square = in_base(divmod(int(at), grid.shape[1]), base)
-        yield Fault(
-            "covered_hole", [square], f"{square} is missing from the board, but tile {grid.flat[at]} covers it."
-        )
+        tile = letters.get(int(grid.flat[at]), grid.flat[at])
+        yield Fault("covered_hole", [square], f"{square} is missing from the board, but tile {tile} covers it.")
 
 
 def _uncovered(uncovered: Mask, base: int) -> Iterator[Fault]:
@@ -100,14 +112,15 @@ def _uncovered(uncovered: Mask, base: int) -> Iterator[Fault]:
         yield Fault("uncovered_square", [square], f"No tile covers {square}, and it is not a missing square.")
 
 
-def _bad_tiles(grid: Grid, bare: Mask, base: int) -> Iterator[Fault]:
+def _bad_tiles(grid: Grid, bare: Mask, base: int, letters: Mapping[int, str]) -> Iterator[Fault]:
     places, bounds = _places_by_number(grid, bare)
     good = np.diff(bounds) == 3
     good[good] = _are_tiles(places[bounds[:-1][good, np.newaxis] + np.arange(3)], grid.shape[1])
     for tile in np.flatnonzero(~good):
         own = places[bounds[tile] : bounds[tile + 1]]
         squares = [in_base(divmod(int(at), grid.shape[1]), base) for at in own[:MOST_SQUARES_NAMED]]
-        yield _tile_fault(int(grid.flat[own[0]]), len(own), squares)
+        number = int(grid.flat[own[0]])
+        yield _tile_fault(number, letters.get(number), len(own), squares)
 
 
 def _places_by_number(grid: Grid, bare: Mask) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -119,13 +132,16 @@ def _places_by_number(grid: Grid, bare: Mask) -> tuple[NDArray[np.intp], NDArray
     return places, np.flatnonzero(is_bound)
 
 
-def _tile_fault(number: int, size: int, squares: list[list[int]]) -> Fault:
+def _tile_fault(number: int, letter: str | None, size: int, squares: list[list[int]]) -> Fault:
     if size == 3:
-        return Fault("not_an_l", squares, f"The three squares numbered {number} do not make an L.")
-    detail = f"Number {number} is on {_squares(size)}, and a tile covers 3."
+        marked = f"lettered {letter}" if letter else f"numbered {number}"
+        return Fault("not_an_l", squares, f"The three squares {marked} do not make an L.")
+    mark = f"A patch of {letter}" if letter else f"Number {number}"
+    detail = f"{mark} is on {_squares(size)}, and a tile covers 3."
     if size < 3:
         return Fault("too_few_squares", squares, detail)
-    return Fault("too_many_squares", squares, f"{detail} Give each tile its own number.")
+    cure = "Give tiles that touch different letters." if letter else "Give each tile its own number."
+    return Fault("too_many_squares", squares, f"{detail} {cure}")
 
 
 def _squares(count: int) -> str:

@@ -128,3 +128,14 @@ def test_a_byte_order_mark_is_no_part_of_a_line(encoding):
     Path("file").write_text("kind,n\n", encoding)
     with opened(Path("file")) as source, source.open_text() as file:
         assert next(file) == "kind,n\n"
+
+
+def test_a_letter_in_windows_1252_is_read_however_late_it_comes():
+    assert read("kind,n,label\n" + "\n" * 70_000 + "queens.count,8,Zoë", "cp1252")[0]["label"] == "Zoë"
+
+
+@pytest.mark.parametrize("data", [b"kind,label\nqueens.count,\x81", "kind,n\nqueens.count,8".encode("utf-16")[:-1]])
+def test_bytes_that_are_no_text_are_refused_and_not_replaced(data):
+    Path("jobs").write_bytes(data)
+    with pytest.raises(BadInput, match="not text"):
+        read_jobs(Path("jobs"))

@@ -51,6 +51,7 @@ def test_the_shortest_lists_are_read(offline, python_client, format, request_, c
 def test_a_damaged_export_gets_the_verdict_that_the_full_reader_gives(
     offline, python_client, monkeypatch, format, notation
 ):
+    monkeypatch.setattr("services.reading.choosing.HEAD_CHARACTERS", 1)
     job, chance = python_client.run("queens.enumerate", n=6), random.Random(notation)
     for record in RECORDS:
         text = python_client.download(job, f"all.{format}", notation=notation, **record).read_text()
@@ -93,6 +94,7 @@ def test_a_list_from_excel_is_read(offline, encoding):
 )
 def test_a_fault_in_a_list_is_named_with_its_line(offline, monkeypatch, line, code):
     monkeypatch.setattr("bezzel.cli.files.solution_lists.BLOCK_CHARACTERS", 10)
+    monkeypatch.setattr("services.reading.choosing.HEAD_CHARACTERS", 1)
     checked = verdict(offline, f"{SIX}\n{line}\n")
     assert [(fault["line"], fault["code"]) for fault in checked["faults"]] == [(6, code)]
     assert offline("check file").status == 1
@@ -195,7 +197,42 @@ def test_whole_numbers_in_json_may_have_a_point(bezzel):
 
 
 def test_checking_loads_none_of_the_server():
-    script = "import sys, bezzel.cli.checks, bezzel.cli.list_checks; print(*sys.modules)"
+    script = "import sys, bezzel.cli.checking.verdicts; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], env=bezzel_environment(), text=True).split()
     assert "services.reading.boards" in loaded
     assert {"flask", "numba", "pydantic", "sqlalchemy"}.isdisjoint(loaded)
+
+
+def test_each_file_of_a_class_gets_a_line(bezzel):
+    first, *others = SIX.splitlines(keepends=True)
+    submissions = {
+        "ann.txt": (SIX, "passed", "none missing"),
+        "bob/out.txt": ("".join(others), "failed", "3 of the 4 solutions"),
+        "cy.txt": (first * 2 + "".join(others[1:]), "failed", "repeats the solution at line 1"),
+        "di.txt": (first, "failed", "1 of the 4 solutions"),
+        "ed.txt": ("", "failed", "0 of the 4 solutions"),
+        "flo.txt": ("1 3 0 2\n2 0 3 1", "unreadable", "-n says 6"),
+        "gus.txt": ('{"solution": [1, 3, 5, 0, 2, 4], "fixed": ["b6"]}\n' * 4, "failed", "repeats"),
+        "hal.txt": ("246135\n362514\n415263\n531642\n", "passed", "none missing"),
+    }
+    Path("class/bob").mkdir(parents=True)
+    Path("class/.DS_Store").write_bytes(b"\x81")
+    for name, (text, _, _) in submissions.items():
+        Path("class", name).write_text(text)
+    checked = bezzel("check class --all -n 6")
+    for row, (name, (_, result, words)) in zip(checked.rows, submissions.items(), strict=True):
+        assert (row["file"], row["result"], words in row["detail"]) == (f"class/{name}", result, True), row
+    assert (checked.status, checked.err) == (2, "2 of 8 files passed.\n")
+    assert bezzel("check class/ann.txt class/bob --all").status == 1
+    assert bezzel("check class/ann.txt class/bob").status == 0
+    assert verdict(bezzel, first, "--all --fixed b6")["complete"]
+
+
+def test_a_long_list_keeps_its_heading_its_base_and_its_count(offline, python_client):
+    boards = [
+        " ".join(str(col + 1) for col in board)
+        for board in python_client.solutions(python_client.run("queens.enumerate", n=11))
+    ]
+    text = "\n".join(["My list", "11", *boards, "2680"])
+    assert verdict(offline, text)["solutions"] == 2680
+    assert offline("check -", stdin=text.replace("2680", "2679").encode()).status == 2

@@ -34,6 +34,34 @@ CASES = [
     ("title-brackets-attack.txt", 0, ONE),
     ("tuple-list.txt", 0, TWO),
     ("z3-model.txt --base 1", 0, ONE),
+    ("blank-hole.txt --missing 2,2", 0, "Valid: a tiling."),
+    ("boj-9175.txt", 0, "Valid: a solution of n=12"),
+    ("chess-unicode.txt", 0, "Valid: a solution of n=8"),
+    ("clingo-block-atoms.txt --base 1 --json", 0, "took the block atoms as blocked squares"),
+    ("clingo-outf1.txt --base 1", 0, ONE),
+    ("dimacs.txt", 0, ONE),
+    ("frame-spaced-dashes.txt", 0, ONE),
+    ("gurobi-sol.sol", 0, ONE),
+    ("instance-passes-as-solution.json", 2, "holds no queens"),
+    ("np-where.txt", 2, "or a list of rows and a list of columns. Add --notation"),
+    ("np-where.txt --notation squares", 0, ONE),
+    ("ntucoder-2238.txt --size 4 --missing 3,3 --base 1", 0, "Valid: a tiling."),
+    ("numbers-in-a-sentence.txt", 2, "line 1"),
+    ("pandas-row-col.txt", 0, "Valid: a solution of n=6"),
+    ("pulp-all-variables.txt", 0, "Valid: a solution of n=5"),
+    ("tiling-letters.txt", 0, "Valid: a tiling."),
+]
+GRADED = [
+    ("rg-record-givens-moved.jsonl --field reply", 2, "it has no n"),
+    ("rg-record-givens-moved.jsonl --field reply --puzzle-field metadata.puzzle", 0, "1 absent_fixed_queen"),
+    ("rg-record-givens-moved.jsonl --field answer --puzzle-field question", 0, "1 of 1"),
+    ("grade-capital-fixed.csv --field Answer", 0, "0 of 2"),
+    ("grade-comma-rows.csv --field answer", 0, "2 of 2"),
+    ("grade-sep-line.csv --field answer", 0, "1 of 1"),
+    ("think-board-then-gives-up.json", 0, "0 of 1"),
+    ("answer-tags-inline.json", 0, "1 of 1"),
+    ("working-then-answer.json", 0, "1 of 1"),
+    ("boxed-array.json", 0, "1 of 1"),
 ]
 
 
@@ -47,6 +75,12 @@ def test_a_typed_file_gets_the_right_verdict(bezzel, arguments, status, said):
     checked = bezzel(f"check {arguments}")
     assert checked.status == status, checked
     assert said in checked.out + checked.err
+
+
+@pytest.mark.parametrize(("arguments", "status", "said"), GRADED)
+def test_a_typed_file_gets_the_right_score(bezzel, arguments, status, said):
+    graded = bezzel(f"grade {arguments}")
+    assert (graded.status, said in graded.err) == (status, True), graded
 
 
 @pytest.mark.parametrize(("option", "blocked"), [("", 12), ("--diagonals 1", 6), ("--diagonals 0", 0)])

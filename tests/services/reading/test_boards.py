@@ -13,14 +13,13 @@ from services.core.limits import Limits
 from services.queens.showing.notations import NOTATIONS
 from services.reading.boards import read_board
 from services.reading.placement import Question
-from services.reading.reading import Reading
 
 FOUR = {(0, 1), (1, 3), (2, 0), (3, 2)}
 MATRIX = [[0, 1, 0, 0], [0, 0, 0, 1], [1, 0, 0, 0], [0, 0, 1, 0]]
 
 
 def read(board, notation=None, n=None, base=0):
-    queens = read_board(board, Question(notation, n, base), Reading(Limits()))
+    queens, _ = read_board(board, Question(notation, n, base), Limits())
     return queens.n, set(map(queens.square, range(len(queens.rows))))
 
 
@@ -163,6 +162,10 @@ def test_rows_may_lack_their_queen(board, n):
         ("..\n..", {}, (2, set())),
         ("11", {"n": 12}, (12, {(0, 11)})),
         ("1 3\n0 2", {"notation": "columns"}, (4, FOUR)),
+        ("4\n1\n3\n0\n2", {"n": 4}, (4, FOUR)),
+        ("4\n1\n3\n0\n2", {}, (5, set(enumerate([4, 1, 3, 0, 2])))),
+        ("4\n0100\n0001\n1000\n0010", {}, (4, FOUR)),
+        ("(col,\trow)\n(1,\t0)\n(3,\t1)\n(0,\t2)\n(2,\t3)", {}, (4, FOUR)),
         ("0,1,1,3,2,0,3,2", {"n": 8}, (8, set(enumerate([0, 1, 1, 3, 2, 0, 3, 2])))),
         ("x10 q1", {"n": 24}, (24, {(14, 23), (23, 16)})),
         ("qa2 Qa2", {"n": 500}, (500, {(498, 442), (498, 0)})),
@@ -183,8 +186,9 @@ def test_the_other_fields_settle_a_reading(board, fields, expected):
         ("a1 h7", {}, 'h7 is off the board.* send "n"'),
         ([1, 3, 0, 2], {"n": 3}, "4 rows, but n is 3"),
         (MATRIX, {"n": 5}, "4 × 4, but n is 5"),
-        ([[0, 1], [1, 0]], {}, "2 × 2 matrix or two squares.*notation"),
-        ("1 3", {"n": 8}, "two rows or one square.*notation"),
+        ([[0, 1], [1, 0]], {}, "a matrix of 0 and 1, or a row and a column.*notation"),
+        ("4\n2\n4\n1\n3", {"base": 1}, 'a size and then the columns. Send "n": 5 or 4'),
+        ("1 3", {"n": 8}, "each row's queen, or a row and a column.*notation"),
         (".*..\n...*\n*...\n..*.", {}, r"'\*' is a queen to some"),
         (".Q..\n...*\n....\n....", {}, r"'\*' is a queen to some"),
         ("OXOO\nOOOX\nXOOO\nOOXO", {}, "'O' is a queen to some"),
@@ -203,14 +207,15 @@ def test_the_other_fields_settle_a_reading(board, fields, expected):
         (",Q,,", {}, "1 high and 4 wide"),
         ("1 3.5 0 2", {}, "'3.5'"),
         ("1,,0,2", {}, "blank between"),
-        ("0 1\n1 3\n2\n3 2", {}, "'2' is not a square"),
+        ("0 1\n1 3\n2\n3 2", {}, "Line 4"),
         ("01" * 8, {}, "run together"),
         ("13579110246810", {}, "run together"),
         ("1 " + "9" * 5000, {}, "not a whole number"),
         ("1 3 0 2", {"notation": "algebraic"}, "'1' is not a square"),
-        ("0 1 1", {"notation": "squares"}, "odd"),
+        ("0 1 1", {"notation": "squares"}, "is not a square"),
         (" \n", {}, "empty"),
         ("01004\n0010", {}, "Line"),
+        ("Q1/Q" + "9" * 30, {}, "Line 1"),
         ("1|3;2;|", {}, "Line 1"),
         ('{"solution": [1], "fixed": [","]}', {}, "Line 1"),
     ],
@@ -223,9 +228,9 @@ def test_a_refusal_names_the_cause(board, fields, cause):
 
 @pytest.mark.parametrize("board", ["1\n3\n0\n2\n", sorted(map(list, FOUR))])
 def test_lines_are_limited(board):
-    assert read_board(board, Question(), Reading(Limits(max_page_numbers=4))).n == 4
+    assert read_board(board, Question(), Limits(max_page_numbers=4))[0].n == 4
     with pytest.raises(InvalidRequest, match="BEZZEL_MAX_PAGE_NUMBERS"):
-        read_board(board, Question(), Reading(Limits(max_page_numbers=3)))
+        read_board(board, Question(), Limits(max_page_numbers=3))
 
 
 def written(columns, notation, base):

@@ -2,9 +2,9 @@
 
 import pytest
 
-from services.reading.boards import read_text
+from services.reading.boards import read_boards
+from services.reading.errors import Unreadable
 from services.reading.placement import Question
-from services.reading.reading import Reading, Unreadable
 
 FIRST, SECOND = [1, 3, 0, 2], [2, 0, 3, 1]
 DRAWN = "_ Q _ _\n_ _ _ Q\nQ _ _ _\n_ _ Q _\n", "_ _ Q _\nQ _ _ _\n_ _ _ Q\n_ Q _ _\n"
@@ -131,10 +131,10 @@ BOTH_FROM_ZERO = [
 
 
 def read(text, base=0):
-    reading = Reading()
-    boards = list(read_text(enumerate(text.splitlines(), 1), Question(base=base), reading))
+    attempt = read_boards(lambda: enumerate(text.splitlines(), 1), Question(base=base))
+    boards = list(attempt.boards())
     assert all(sorted(board.rows) == list(range(board.n)) for board in boards)
-    return [board.solution().tolist() for board in boards], reading.sentence("it")
+    return [board.solution().tolist() for board in boards], attempt.reading.sentence("it")
 
 
 @pytest.mark.parametrize(

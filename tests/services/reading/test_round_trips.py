@@ -11,10 +11,10 @@ import pytest
 
 from services.core.algebraic import square_name
 from services.queens.board import Board
-from services.reading.boards import read_text
+from services.reading.boards import read_boards
+from services.reading.errors import Unreadable
 from services.reading.faults import find_faults
 from services.reading.placement import Question, Rules
-from services.reading.reading import Reading, Unreadable
 from tests.naive_queens import naive_solutions
 
 
@@ -64,7 +64,7 @@ LAYOUTS = {
 
 
 def read(text):
-    return list(read_text(enumerate(text.splitlines(), 1), Question(), Reading()))
+    return list(read_boards(lambda: enumerate(text.splitlines(), 1), Question()).boards())
 
 
 def passes(board):
@@ -103,10 +103,10 @@ def test_a_damaged_board_never_passes(form, layout):
 
 @pytest.mark.parametrize("form", ["line", "rows", "spaced rows", "matrix", "names", "listed rows", "fen", "atoms"])
 def test_a_long_list_is_read_a_part_at_a_time(form, monkeypatch):
-    monkeypatch.setattr("services.reading.records.MOST_CHARACTERS_HELD", 100)
+    monkeypatch.setattr("services.reading.choosing.HEAD_CHARACTERS", 100)
     boards = list(map(list, solutions(8)))
     lines = iter("\n".join(map(FORMS[form], boards)).splitlines())
-    found = read_text(enumerate(lines, 1), Question(), Reading())
+    found = read_boards(lambda: enumerate(lines, 1), Question(base=0)).boards()
     first = next(found)
     assert length_hint(lines) > 60
     assert [board.solution().tolist() for board in (first, *found)] == boards

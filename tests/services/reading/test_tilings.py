@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from services.core.errors import InvalidRequest
-from services.reading import grids
-from services.reading.reading import Reading
+from services.reading.placement import Question
+from services.reading.tilings import read_tiling
 from services.tiling.checking.check import judge
 from tests.tilings import textbook_recursion
 
@@ -15,7 +15,7 @@ GRID = [[2, 0, 3, 3], [2, 2, 1, 3], [4, 1, 1, 5], [4, 4, 5, 5]]
 
 
 def read_grid(text):
-    return grids.read_grid(enumerate(text.splitlines(), 1), Reading())
+    return read_tiling(text, Question())[0].rows
 
 
 def written(separator=" ", end="\n", cell="{}", row="{}", grid=GRID):
@@ -71,8 +71,8 @@ def test_a_hole_may_be_crossed_out_or_blank(sign, value):
     ("text", "cause"),
     [
         ("", "No line is a row"),
-        (";/,", "No line is a row"),
-        ("A A\nA B", "No line is a row"),
+        (";/,", "Line 1"),
+        ("Tiling\nto follow", "No line is a row"),
         ("Title\n1 1 2 O\n1 2 2 3", "Line 2: 'O'"),
         ("#REF!,0,3,3\n2,2,1,3", "Line 1: '#REF!'"),
         ("2 0 3 3\nabout 2 2 1 3", "Line 2: 'about'"),

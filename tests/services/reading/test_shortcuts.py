@@ -1,10 +1,9 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from services.reading.boards import read_text
-from services.reading.drawings import read_bare_drawing
+from services.reading.boards import read_boards
 from services.reading.placement import Question
-from services.reading.reading import Reading
+from services.reading.shortcuts import read_at_once
 
 
 @st.composite
@@ -21,13 +20,13 @@ def contents(board):
 @settings(max_examples=200)
 @given(drawings(), st.sampled_from(["", "\n"]))
 def test_the_shortcut_reads_what_the_full_reader_does(drawing, ending):
-    (board,) = read_text(enumerate(drawing.splitlines(), 1), Question(), Reading())
-    assert contents(read_bare_drawing(drawing + ending, Question())) == contents(board)
+    (board,) = read_boards(lambda: enumerate(drawing.splitlines(), 1), Question()).boards()
+    assert contents(read_at_once(drawing + ending, Question())) == contents(board)
 
 
 @given(drawings(), st.integers(0), st.sampled_from("x1é\t"))
 def test_anything_else_is_left_to_the_full_reader(drawing, place, stranger):
     place %= len(drawing)
-    assert read_bare_drawing(drawing[:place] + stranger + drawing[place + 1 :], Question()) is None
-    assert read_bare_drawing(drawing, Question(n=10)) is None
-    assert read_bare_drawing(drawing, Question("columns")) is None
+    assert read_at_once(drawing[:place] + stranger + drawing[place + 1 :], Question()) is None
+    assert read_at_once(drawing, Question(n=10)) is None
+    assert read_at_once(drawing, Question("columns")) is None
