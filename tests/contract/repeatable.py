@@ -5,12 +5,15 @@
 
 import hashlib
 import json
+import re
 import tempfile
 
 from services.core.logs import configure_logs
 from tests.support.in_process import open_client
 
 LONGEST_KEPT = 100
+LATER_PUZZLE_FIELDS = re.compile(rb',"id":"\w+","n":\d+|,id,n$|,p\w+,\d+$', re.MULTILINE)
+"""`id` and `n` were added after the other fields, which must stay as they were."""
 
 SOLVE, LIST = {"kind": "queens.solve"}, {"kind": "queens.enumerate"}
 QUESTIONS = [
@@ -59,8 +62,8 @@ def answer(client, request, file):
     """A short file itself, or else its SHA-256."""
     reply = client.get(f"/v1/jobs/{client.solve(request)['id']}/{file}")
     assert reply.status_code == 200, reply.text
-    is_short = len(reply.data) <= LONGEST_KEPT
-    return reply.text if is_short else hashlib.sha256(reply.data).hexdigest()
+    data = LATER_PUZZLE_FIELDS.sub(b"", reply.data) if file.startswith("puzzles") else reply.data
+    return data.decode() if len(data) <= LONGEST_KEPT else hashlib.sha256(data).hexdigest()
 
 
 if __name__ == "__main__":

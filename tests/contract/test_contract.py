@@ -19,6 +19,9 @@ SUPERSEDED = (
     r"export Client\.(download|export) takes job .*",
     r"command bezzel jobs (list|prune) --state takes .*",
     r"command bezzel enumerate (argument 0 takes integer|requires .*)",
+    # `check` takes several files, and a grade item has all the fields of a check.
+    r"command bezzel check argument 0 takes string",
+    r"schema GradesRequest\.items takes list of QueensCheckRequest",
     # A batch's counts have gained `deleted`.
     r"export Batch\.(counts is|__init__ takes counts) .*",
 )
