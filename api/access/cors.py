@@ -27,6 +27,8 @@ EXPOSED_HEADERS = [
 
 
 def allow_origins(app: Flask, origins: Sequence[str]) -> None:
+    if not origins:
+        return
     # Given plain text, the library would take the brackets of an IPv6 address for a pattern.
     patterns = [re.compile(rf"{re.escape(origin)}\Z") for origin in origins]
     CORS(app, origins=patterns, expose_headers=EXPOSED_HEADERS, max_age=PREFLIGHT_SECONDS)

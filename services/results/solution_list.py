@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from services.core.errors import DamagedResult
 from services.queens.board import Board
 from services.results.codecs import plain_solutions, ranked_solutions
-from services.results.codecs.plain_solutions import Solutions, column_type
+from services.results.codecs.plain_solutions import WHOLE, Solutions, column_type
 from services.results.entries import EntryShape
 from services.storage.chunk import Chunk, Chunks, Codec
 
@@ -20,9 +20,9 @@ ENCODERS: dict[Codec, Callable[[Solutions, EntryShape], Chunk]] = {
     Codec.PLAIN_SOLUTIONS: lambda columns, shape: plain_solutions.encode(columns.T, shape.bound),
     Codec.RANKED_SOLUTIONS: lambda columns, shape: ranked_solutions.encode(columns),
 }
-DECODERS: dict[int, Callable[[Chunk, EntryShape, bool], Solutions]] = {
+DECODERS: dict[int, Callable[[Chunk, EntryShape, bool, slice], Solutions]] = {
     Codec.PLAIN_SOLUTIONS: plain_solutions.decode,
-    Codec.RANKED_SOLUTIONS: lambda chunk, shape, mirrored: ranked_solutions.decode(chunk, shape.length, mirrored),
+    Codec.RANKED_SOLUTIONS: lambda chunk, shape, *options: ranked_solutions.decode(chunk, shape.length, *options),
 }
 
 CHUNK_SOLUTIONS = 16_000  # rows a power of two apart would all fall in one set of the CPU's cache
@@ -91,10 +91,10 @@ class SolutionList:
             yield at_hand.pop()
         half = self._stored
         for first, chunk in self.chunks.between(start, min(stop, half)):
-            yield self._decode(chunk)[max(0, start - first) : stop - first]
-        for first, chunk in self._backwards(2 * half - stop, 2 * half - max(start, half)):
-            image = 2 * half - first - chunk.entries
-            yield self._decode(chunk, mirrored=True)[max(0, start - image) : stop - image]
+            yield self._decode(chunk, wanted=slice(max(0, start - first), stop - first))
+        low, high = 2 * half - stop, 2 * half - max(start, half)  # the stored solutions that the rest mirror
+        for first, chunk in self._backwards(low, high):
+            yield self._decode(chunk, mirrored=True, wanted=slice(max(0, low - first), high - first))
 
     def read(self, start: int, stop: int) -> Solutions:
         return np.concatenate([self._room_for(0), *self.stream(start, stop)])
@@ -143,11 +143,11 @@ class SolutionList:
             return self.chunks.between(int(places[0]), int(places[-1]) + 1)
         return self.chunks.holding(places.tolist())
 
-    def _decode(self, chunk: Chunk, mirrored: bool = False) -> Solutions:
+    def _decode(self, chunk: Chunk, mirrored: bool = False, wanted: slice = WHOLE) -> Solutions:
         if chunk.codec not in DECODERS:
             raise DamagedResult(f"A chunk of this list has codec {chunk.codec}, which this release cannot read.")
         try:
-            return DECODERS[chunk.codec](chunk, self.shape, mirrored)
+            return DECODERS[chunk.codec](chunk, self.shape, mirrored, wanted)
         except ValueError as error:
             raise DamagedResult(f'A stored chunk is damaged: {error}. Submit the job with "reuse": false.') from error
 

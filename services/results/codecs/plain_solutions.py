@@ -11,6 +11,8 @@ from services.storage.chunk import Chunk, Codec
 Solutions = NDArray[np.unsignedinteger[Any]]
 """Shape (solutions, n): each queen's column, 0-based."""
 
+WHOLE = slice(None)
+
 
 def column_type(largest: int) -> np.dtype[Any]:
     return np.min_scalar_type(largest).newbyteorder("<")
@@ -24,10 +26,13 @@ def encode(solutions: Solutions, bound: int) -> Chunk:
     return Chunk(len(solutions), Codec.PLAIN_SOLUTIONS, narrowed.tobytes())
 
 
-def decode(chunk: Chunk, shape: EntryShape, mirrored: bool = False) -> Solutions:
-    """If `mirrored`, the mirror images in reverse order. Raises ValueError if the bytes are not of this format."""
+def decode(chunk: Chunk, shape: EntryShape, mirrored: bool = False, wanted: slice = WHOLE) -> Solutions:
+    """Decode all of the chunk, or only a `wanted` run of it. If `mirrored`, give the mirror images in reverse order.
+
+    Raises ValueError if the bytes are not of this format.
+    """
     largest = shape.bound - 1
-    solutions = np.frombuffer(chunk.data, column_type(largest)).reshape(chunk.entries, shape.length)
-    if solutions.max() > largest:
+    solutions = np.frombuffer(chunk.data, column_type(largest)).reshape(chunk.entries, shape.length)[wanted]
+    if solutions.max(initial=0) > largest:
         raise ValueError("a number is off the board")
     return largest - solutions[::-1] if mirrored else solutions

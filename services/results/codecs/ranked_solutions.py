@@ -6,6 +6,7 @@ import numpy as np
 import zstandard
 
 from services.queens.search.frontier import Bytes
+from services.results.codecs.plain_solutions import WHOLE
 from services.results.codecs.ranking import Numbers, codes_of, numbers_of
 from services.results.codecs.unranking import unrank
 from services.storage.chunk import Chunk, Codec
@@ -50,12 +51,16 @@ def encode_numbers(numbers: Numbers) -> Chunk:
     return Chunk(numbers.shape[1], Codec.RANKED_SOLUTIONS, b"".join(pieces))
 
 
-def decode(chunk: Chunk, n: int, mirrored: bool = False) -> Bytes:
-    """If `mirrored`, the mirror images in reverse order. Raises ValueError if the bytes are not of this format."""
+def decode(chunk: Chunk, n: int, mirrored: bool = False, wanted: slice = WHOLE) -> Bytes:
+    """Decode all of the chunk, or only a `wanted` run of it. If `mirrored`, give the mirror images in reverse order.
+
+    Raises ValueError if the bytes are not of this format.
+    """
     if n not in SIZES or not 0 < chunk.entries <= MOST_SOLUTIONS:
         raise ValueError("its codec holds no such solutions")
     data = _decompress(chunk.data, range(2, n * chunk.entries + 1, 2))
-    return unrank(np.frombuffer(data, np.uint8).reshape(2, -1), n, chunk.entries, mirrored)
+    codes = np.frombuffer(data, np.uint8).reshape(2, -1)
+    return unrank(codes, n, chunk.entries, range(chunk.entries)[wanted], mirrored)
 
 
 def _decompress(frame: bytes, sizes: range) -> bytes:

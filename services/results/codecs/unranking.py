@@ -40,16 +40,18 @@ NUMBER, RANK = range(2)
 """A strip's digits: what is still unread of each code's number, and the digit last read."""
 
 
-def unrank(codes: Bytes, n: int, count: int, mirrored: bool) -> Bytes:
-    """Shape (count, n), for n ≥ 4. If `mirrored`, the mirror images in reverse order.
+def unrank(codes: Bytes, n: int, count: int, wanted: range, mirrored: bool) -> Bytes:
+    """Return the wanted solutions, a row for each, for n ≥ 4. If `mirrored`, return their mirror images in reverse.
 
-    `codes` are the low and the high bytes. Raises ValueError unless they spell `count` solutions.
+    `codes` are the low and the high bytes of `count` solutions. Raises ValueError if they are not.
     """
+    if not wanted:
+        return np.empty((0, n), np.uint8)
     edges = band_edges(n)
-    starts = np.zeros(len(edges), np.int64)
+    starts, sizes = np.zeros((2, len(edges) - 1), np.int64)
     padded = np.zeros((2, codes.shape[1] + LANES), np.uint8)
     padded[:, :-LANES] = codes
-    most_parents = _find_bands(padded, count, starts)
+    most_parents = _find_bands(padded, count, wanted.start, wanted.stop, starts, sizes)
     if not most_parents:
         raise ValueError("its codes spell no solutions")
 
@@ -57,37 +59,50 @@ def unrank(codes: Bytes, n: int, count: int, mirrored: bool) -> Bytes:
     levels = np.empty((2, fields, whole_vectors(most_parents) + 2 * LANES), np.uint32)
     levels[0, :, 0] = 0  # the empty board
     space = aligned((fields + 2) * STRIP, np.uint32).reshape(-1, STRIP)
-    rows = np.empty((whole_vectors(count), n), np.uint8)
-    if not _unrank(edges, starts, padded, (levels[0], levels[1]), space[:fields], space[fields:], mirrored, rows):
+    strip, digits = space[:fields], space[fields:]
+    rows = np.empty((whole_vectors(len(wanted)), n), np.uint8)
+    if not _unrank(edges, starts, sizes, padded, (levels[0], levels[1]), strip, digits, mirrored, rows):
         raise ValueError("its codes spell no solutions")
-    return rows[-count:] if mirrored else rows[:count]
+    return rows[-len(wanted) :] if mirrored else rows[: len(wanted)]
 
 
 @borrowing_kernel
-def _find_bands(codes: Bytes, count: int, starts: Sizes) -> int:
-    """A band has a code for each new parent in the band below it. Fill in where each starts.
+def _find_bands(codes: Bytes, count: int, first: int, stop: int, starts: Sizes, sizes: Sizes) -> int:
+    """Fill in the start and the size of the run of codes, in each band, that solutions `first` to `stop - 1` need.
 
-    Returns the number of the bottom band's parents, which no other level outnumbers, or 0 if the codes do not fit.
+    A band has a code for each new parent in the band below it. Each run's first code is marked as having a new parent.
+    Return the most parents that any run has, or 0 if the codes do not fit.
     """
     total = codes.shape[1] - LANES
-    most_parents = 0
-    for band in range(len(starts) - 1):
-        start = starts[band]
-        starts[band + 1] = start + count
-        if start + count > total or not (codes[LOW, start] & 1):
+    most_parents = band_start = 0
+    for band in range(len(starts)):
+        if band_start + count > total or not (codes[LOW, band_start] & 1):
             return 0
-        low_bytes = codes[LOW, start : start + count]
-        count = 0
-        for at in range(len(low_bytes)):
-            count += low_bytes[at] & 1
-        most_parents = max(most_parents, count)
-    return most_parents if count == 1 and starts[-1] == total else 0
+        starts[band], sizes[band] = band_start + first, stop - first
+        low_bytes = codes[LOW, band_start : band_start + count]
+        band_start += count
+        first_parent = _new_parents(low_bytes[: first + 1]) - 1
+        low_bytes[first] |= 1
+        parents = _new_parents(low_bytes[first:stop])
+        count = first_parent + parents + _new_parents(low_bytes[stop:])
+        first, stop = first_parent, first_parent + parents
+        most_parents = max(most_parents, parents)
+    return most_parents if count == 1 and band_start == total else 0
+
+
+@inlined
+def _new_parents(low_bytes: Bytes) -> int:
+    count = 0
+    for at in range(len(low_bytes)):
+        count += low_bytes[at] & 1
+    return count
 
 
 @borrowing_kernel
 def _unrank(
     edges: Sizes,
     starts: Sizes,
+    sizes: Sizes,
     codes: Bytes,
     levels: tuple[Words, Words],
     strip: Words,
@@ -99,7 +114,7 @@ def _unrank(
     n = edges[0]
     parents, level = levels
     for band in range(len(edges) - 2, -1, -1):
-        size = starts[band + 1] - starts[band]
+        size = sizes[band]
         parents_used = 0
         for first in range(0, size, STRIP):
             count = min(STRIP, size - first)

@@ -1,6 +1,6 @@
 import random
 from contextlib import suppress
-from itertools import product
+from itertools import combinations_with_replacement, product, starmap
 
 import numpy as np
 import pytest
@@ -74,6 +74,9 @@ def test_a_ranked_chunk_reads_as_documented(n):
     assert read_ranked(chunk.data, chunk.entries, n) == solutions.tolist()
     assert np.array_equal(ranked_solutions.decode(chunk, n), solutions)
     assert np.array_equal(ranked_solutions.decode(chunk, n, mirrored=True), n - 1 - solutions[::-1])
+    for wanted in starmap(slice, combinations_with_replacement(np.linspace(0, len(solutions), 6, dtype=int), 2)):
+        assert np.array_equal(ranked_solutions.decode(chunk, n, False, wanted), solutions[wanted])
+        assert np.array_equal(ranked_solutions.decode(chunk, n, True, wanted), n - 1 - solutions[wanted][::-1])
 
 
 @pytest.mark.parametrize("count", range(1, 26))
