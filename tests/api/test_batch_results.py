@@ -25,6 +25,13 @@ def test_the_files_have_every_kinds_jobs_in_order(client, monkeypatch):
                 assert row[name] == (value if isinstance(value, str) else json.dumps(value))
 
 
+def test_an_estimate_is_not_headed_as_a_count(client):
+    batch = client.submit_batch([COUNT, {"kind": "queens.approximate", "n": 8, "relative_error": 0.1}])
+    client.work()
+    estimate = client.read(f"/v1/jobs/{batch['job_ids'][1]}")["result"]["count_text"]
+    assert [(row["count"], row["approximate_count"]) for row in rows_of(client, batch)] == [("92", ""), ("", estimate)]
+
+
 def test_a_label_stays_text_on_one_line(client):
     batch = client.submit_batch([COUNT | {"label": label} for label in ("=1+1", 'a,"b"\r\n')])
     rows = rows_of(client, batch)

@@ -72,20 +72,26 @@ def _columns(kind_names: Iterable[str]) -> list[str]:
     kinds = [KINDS[name] for name in dict.fromkeys(kind_names)]
     result_types: list[Any] = [each for kind in kinds for each in get_args(kind.result_type) or [kind.result_type]]
     asked = [name for kind in kinds for name in kind.request_type.model_fields if name not in JobRequest.model_fields]
-    found = [name for result in result_types for name in _without_digits(result.model_fields)]
+    found = [name for result in result_types for name in _under_headings(result.model_fields)]
     return list(dict.fromkeys([*FIRST_COLUMNS, *asked, *found, *LAST_COLUMNS]))
 
 
-def _without_digits(result: Json) -> Json:
-    """Leave out a field such as `count_text` where it only repeats `count`."""
-    return {name: result[name] for name in result if not (name.endswith("_text") and name[: -len("_text")] in result)}
+def _under_headings(result: Json) -> Json:
+    """Leave out a field such as `count_text` where it repeats `count`. Alone it is an estimate, and is headed so."""
+    fields = {}
+    for name, value in result.items():
+        if not name.endswith("_text"):
+            fields[name] = value
+        elif (number := name.removesuffix("_text")) not in result:
+            fields[f"approximate_{number}"] = value
+    return fields
 
 
 def _row(job: Json, columns: Sequence[str]) -> list[Any]:
     """Make a job's cells. Of a field that both the request and the result have, such as `method`, show the result's."""
     own = {name: job.get(name) for name in (*FIRST_COLUMNS, "cpu_seconds")}
     own |= {"error": job["error"]["detail"] if job.get("error") else None, "metadata": job.get("metadata") or None}
-    fields = job.get("spec", {}) | _without_digits(job.get("result") or {}) | own
+    fields = job.get("spec", {}) | _under_headings(job.get("result") or {}) | own
     return [_cell(fields.get(name)) for name in columns]
 
 
