@@ -58,7 +58,7 @@ class Occupancy:
         for row, col in np.argwhere(self.cells).tolist():
             if (row, col) not in self.board.fixed:
                 count = int(self.cells[row, col])
-                heat = (count - least) / (most - least) if most > least else 1
+                heat = (count - least) / (most - least) if most > least else 0.5
                 text = str(count) if most <= LARGEST_COUNT_SHOWN else f"{100 * count / solutions:.1f}"
                 yield self._patch(row, col, _colour(heat))
                 yield Label(col + 0.5, row + 0.5, LABEL_HEIGHT, text, PAPER if heat >= DARK_FROM else INK)
