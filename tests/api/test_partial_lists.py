@@ -90,3 +90,13 @@ def test_a_damaged_problem_is_named_as_such(client):
     job = client.submit({"kind": "queens.enumerate", "n": 8})
     client.sql("UPDATE results SET problem = 'nonsense'")
     assert client.get(f"{job['links']['self']}/solutions?partial=true").json["code"] == "damaged_result"
+
+
+def test_no_solution_is_served_for_a_problem_that_has_changed_in_storage(client, tmp_path, monkeypatch):
+    monkeypatch.setitem(KINDS, LIST["kind"], Rig(tmp_path).kinds()[LIST["kind"]])
+    job = client.submit(LIST | {"blocked": [[9, 9]]})
+    client.run_shards(2)
+    assert so_far(client, job)["solutions"][0][0] == 0
+    client.sql("UPDATE results SET problem = replace(problem, '9', '0')")  # that queen's square is now blocked
+    for extension in "", ".csv", ".ndjson", ".npy", ".parquet", ".svg", ".png":
+        assert client.get(f"{job['links']['self']}/solutions{extension}?partial=true").json["code"] == "damaged_result"
