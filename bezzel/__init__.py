@@ -4,20 +4,37 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from bezzel.client.async_client import AsyncClient
     from bezzel.client.client import Client
     from bezzel.client.errors import ApiError, BezzelError, Unreachable
     from bezzel.client.records import Batch, Job, JobFailed, WaitExpired
 
-__all__ = ["ApiError", "Batch", "BezzelError", "Client", "Job", "JobFailed", "Unreachable", "WaitExpired"]
+__all__ = [
+    "ApiError",
+    "AsyncClient",
+    "Batch",
+    "BezzelError",
+    "Client",
+    "Job",
+    "JobFailed",
+    "Unreachable",
+    "WaitExpired",
+]
 
-_HOMES = {"Client": "client", "Batch": "records", "Job": "records", "JobFailed": "records", "WaitExpired": "records"}
+_MODULES = {
+    "async_client": ["AsyncClient"],
+    "client": ["Client"],
+    "errors": ["ApiError", "BezzelError", "Unreachable"],
+    "records": ["Batch", "Job", "JobFailed", "WaitExpired"],
+}
 
 
 def __getattr__(name: str) -> Any:
-    """Names load on first use, so that `bezzel --help` does not wait for httpx."""
-    if name not in __all__:
-        raise AttributeError(f"module 'bezzel' has no attribute {name!r}")
-    return getattr(import_module(f"bezzel.client.{_HOMES.get(name, 'errors')}"), name)
+    """Load a name on first use, so that `bezzel --help` does not wait for httpx."""
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"bezzel.client.{module}"), name)
+    raise AttributeError(f"module 'bezzel' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

@@ -52,7 +52,7 @@ class Exchange(BaseHTTPRequestHandler):
         with suppress(ConnectionError):
             (proxy.faults.popleft() if is_watched and proxy.faults else faithful)(self)
 
-    do_GET = do_POST = do_DELETE = serve  # noqa: N815
+    do_GET = do_POST = do_PATCH = do_DELETE = serve  # noqa: N815
 
     def forward(self):
         headers = {name: value for name, value in self.headers.items() if name.lower() not in OWN_HEADERS}

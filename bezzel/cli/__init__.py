@@ -1,4 +1,8 @@
-"""The `bezzel` command."""
+"""The `bezzel` command.
+
+Each command is declared in the module that implements it. So that `--help` stays instant, no module that is loaded here
+imports httpx, Rich or `services` at its top: the few functions that need them import them when they run.
+"""
 
 import sys
 
@@ -8,10 +12,9 @@ from bezzel.cli.checking import commands as checking
 from bezzel.cli.checking import referee
 from bezzel.cli.exits import ending_tidily
 from bezzel.cli.help import Sections, examples
-from bezzel.cli.jobs import commands as jobs
-from bezzel.cli.jobs import events
+from bezzel.cli.jobs import control, events, exporting, finding, overview, reading
 from bezzel.cli.service import commands as service
-from bezzel.cli.submitting import any_kind, counting, solving
+from bezzel.cli.submitting import any_kind, comparing, counting, listing, solving
 
 HELP = """Solve N-queens and L-tromino tiling.
 
@@ -36,14 +39,24 @@ app = typer.Typer(
         ("--version", "which release this is"),
     ),
 )
-app.add_typer(counting.app)
-app.add_typer(solving.app)
-app.add_typer(any_kind.app)
-app.add_typer(checking.app)
-app.add_typer(jobs.app, name="jobs", rich_help_panel="Work with stored jobs")
-app.add_typer(events.app)
-app.add_typer(referee.app)
-app.add_typer(service.app)
+jobs = typer.Typer(
+    cls=Sections,
+    no_args_is_help=True,
+    help="List, watch, change, export and delete jobs.",
+    epilog=examples(
+        ("jobs list --state running", "what is going on"),
+        ("jobs watch ID", "come back to a job or a batch"),
+        ("jobs export ID -o all.npy", "save its result"),
+    ),
+)
+for commands in reading.app, control.app, exporting.app:
+    jobs.add_typer(commands)
+
+for commands in counting.app, listing.app, solving.app, comparing.app, any_kind.app, checking.app:
+    app.add_typer(commands)
+app.add_typer(jobs, name="jobs", rich_help_panel=finding.PANEL)
+for commands in overview.app, events.app, referee.app, service.app:
+    app.add_typer(commands)
 
 
 def main() -> None:

@@ -30,13 +30,14 @@ class Trouble(Failure):
     status = TROUBLE
 
 
-def as_text(value: object) -> str:
-    """Control characters are spelt out, so that a label cannot move the cursor or forge a line."""
-    return UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], str(value))
+def as_text(value: object, keeping: str = "") -> str:
+    """Spell out control characters, so that a label cannot move the cursor or forge a line."""
+    return UNPRINTABLE.sub(lambda found: found[0] if found[0] in keeping else ascii(found[0])[1:-1], str(value))
 
 
 @contextmanager
 def ending_tidily() -> Iterator[None]:
+    """Turn an expected error into lines on stderr and an exit status."""
     try:
         yield
     except (Failure, BezzelError, OSError) as error:
@@ -48,7 +49,7 @@ def ending_tidily() -> Iterator[None]:
 
 @contextmanager
 def minding_the_pipe() -> Iterator[None]:
-    """When `head` has read enough, stop as quietly as any other program."""
+    """Stop as quietly as any other program when `head` has read enough."""
     try:
         yield
         sys.stdout.flush()

@@ -1,8 +1,10 @@
-"""The layout of `--help`."""
+"""The group that holds the commands: the layout of its `--help`, and its rule on repeated options."""
 
 from typing import Any
 
 from typer.core import TyperGroup
+
+from bezzel.cli.exits import BadInput
 
 UNWRAPPED = "\b\n"
 
@@ -15,6 +17,12 @@ class Sections(TyperGroup):
         self.add_help_option = not (args and args[0] in self.commands)
         return super().parse_args(ctx, args)
 
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        resolved = super().resolve_command(ctx, args)
+        if ctx.parent is None:
+            _refuse_repeated_options(self, ctx, args)
+        return resolved
+
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         sections: dict[str, list[tuple[str, str]]] = {}
         width = max(map(len, self.commands))
@@ -24,6 +32,19 @@ class Sections(TyperGroup):
         for heading, rows in sections.items():
             with formatter.section(heading):
                 formatter.write_dl(rows)
+
+
+def _refuse_repeated_options(command: Any, ctx: Any, args: list[str]) -> None:
+    """Refuse a second value for an option that takes one, as the parser would keep the last without a word."""
+    while args and args[0] in getattr(command, "commands", ()):
+        command, args = command.commands[args[0]], args[1:]
+    lenient = command.context_class(command, parent=ctx, resilient_parsing=True)  # other faults are reported later
+    _, _, used = command.make_parser(lenient).parse_args(list(args))
+    for option in dict.fromkeys(used):
+        if used.count(option) == 1 or option.multiple or (option.is_flag and not option.secondary_opts):
+            continue
+        name = "/".join([option.opts[0], *option.secondary_opts])
+        raise BadInput(f"{name} is given more than once, and takes one value. Keep one.")
 
 
 def examples(*rows: tuple[str, str]) -> str:

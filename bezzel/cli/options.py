@@ -1,6 +1,12 @@
 """Options that several commands share, and how their values are read."""
 
+import functools
+import inspect
 import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, is_dataclass
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,7 +22,8 @@ UNIT_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 7 * 86_400}
 AsJson = Annotated[bool, Option("--json", help="Print JSON, as the API gives it.")]
 Detach = Annotated[bool, Option("--detach", "-d", help="Print the id and leave the work running.")]
 Base = Annotated[int | None, Option(min=0, max=1, metavar="0|1", help="The number of the first row and column.")]
-Label = Annotated[str | None, Option(metavar="TEXT", help="A name to find the job by.")]
+Label = Annotated[str | None, Option(metavar="TEXT", help="A name to find it by.")]
+Metadata = Annotated[list[str] | None, Option(metavar="NAME=VALUE", help="A note of your own. Repeatable.")]
 Timeout = Annotated[float | None, Option(metavar="SECONDS", help="The most running time.")]
 Priority = Annotated[int | None, Option(metavar="NUMBER", help="-10 to 10. Of your own jobs, the higher run first.")]
 Keep = Annotated[str | None, Option(metavar="TIME", help="Delete it so long after it is done, such as 90m or 7d.")]
@@ -33,11 +40,60 @@ Pixels = Annotated[int | None, Option("--size", metavar="PIXELS", help="The widt
 Coordinates = Annotated[bool, Option("--coordinates", help="Label its rows and columns, as in b4.")]
 
 
-def output(formats: str) -> Any:
-    return Option("--output", "-o", metavar="FILE", help=f"Save it as {formats}.")
+@dataclass(frozen=True)
+class BatchOptions:
+    """The options of every command that submits."""
+
+    label: Label = None
+    metadata: Metadata = None
+    priority: Priority = None
+    keep: Keep = None
+    webhook: Webhook = None
+
+    def fields(self) -> dict[str, Any]:
+        notes = given(label=self.label, metadata=read_pairs(self.metadata, "team=red") if self.metadata else None)
+        return notes | given(priority=self.priority, keep_seconds=read_seconds(self.keep), webhook=self.webhook)
 
 
-TableFile = Annotated[Path | None, output(".csv, .json or .ndjson")]
+@dataclass(frozen=True)
+class JobOptions(BatchOptions):
+    """The options of every command that makes its own jobs."""
+
+    base: Base = None
+    timeout: Timeout = None
+    fresh: Fresh = False
+
+    def fields(self) -> dict[str, Any]:
+        own = given(base=self.base, timeout_seconds=self.timeout, reuse=False if self.fresh else None)
+        return super().fields() | own
+
+
+def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Let a command take a dataclass of options as one parameter. Typer sees the dataclass's fields in its place."""
+    declared = inspect.signature(command).parameters
+    groups: dict[str, Any] = {name: each.annotation for name, each in declared.items() if is_dataclass(each.annotation)}
+    members = {name: inspect.signature(group).parameters for name, group in groups.items()}
+
+    @functools.wraps(command)
+    def call(**values: Any) -> None:
+        for name, group in groups.items():
+            values[name] = group(**{member: values.pop(member) for member in members[name]})
+        command(**values)
+
+    flat = [member for name in declared for member in members.get(name, {name: declared[name]}).values()]
+    vars(call)["__signature__"] = inspect.Signature([each.replace(kind=each.KEYWORD_ONLY) for each in flat])
+    call.__annotations__ = {each.name: each.annotation for each in flat}
+    return call
+
+
+def output(formats: Sequence[str] = (), note: str = "") -> Any:
+    """Declare `-o`. With no formats, the job's kind decides them."""
+    choices = ", ".join(f".{format}" for format in formats) or "its extension says"
+    return Option("--output", "-o", metavar="FILE", help=f"Save it as {choices}. {note}".strip())
+
+
+def number(help: str, least: int = 0) -> Any:
+    return Option(min=least, metavar="NUMBER", help=help)
 
 
 def given(**fields: Any) -> dict[str, Any]:
@@ -47,21 +103,13 @@ def given(**fields: Any) -> dict[str, Any]:
 def writing_options(
     saved: Path | None, pixels: int | None, coordinates: bool, symmetry: bool = False
 ) -> dict[str, Any]:
-    """Checked before any work is done."""
+    """Check the options that style a saved result, and return them as parameters of its route."""
     is_picture = saved is not None and saved.suffix.lower() in (".svg", ".png")
     if (pixels is not None or coordinates) and not is_picture:
         raise BadInput("--size and --coordinates are for a picture. Add -o with a .svg or .png file.")
     if symmetry and is_picture:
         raise BadInput("A picture does not show symmetry classes. Remove --symmetry, or save another format.")
     return given(size=pixels, coordinates=coordinates or None, symmetry=symmetry or None)
-
-
-def job_fields(base: int | None, label: str | None, timeout: float | None, fresh: bool) -> dict[str, Any]:
-    return given(base=base, label=label, timeout_seconds=timeout, reuse=False if fresh else None)
-
-
-def queue_fields(priority: int | None, keep: str | None, webhook: str | None = None) -> dict[str, Any]:
-    return given(priority=priority, keep_seconds=read_seconds(keep), webhook=webhook)
 
 
 def board_fields(fixed: list[str] | None, blocked: list[str] | None, torus: bool) -> dict[str, Any]:
@@ -84,6 +132,29 @@ def read_seconds(text: str | None) -> float | None:
     if not (found := re.fullmatch(r"\s*([0-9]{1,15}(?:\.[0-9]+)?)\s*([smhdw]?)\s*", text)):
         raise BadInput(f"{text!r} is not a length of time. Write one such as 30s, 90m, 12h, 7d or 2w.")
     return float(found[1]) * UNIT_SECONDS[found[2]]
+
+
+def read_time(text: str | None) -> datetime | None:
+    """Read a date, a date and time, or a length of time before now."""
+    if text is None:
+        return None
+    with suppress(ValueError, OverflowError):
+        return datetime.fromisoformat(text.strip()).astimezone()
+    with suppress(BadInput, OverflowError):
+        return datetime.now(UTC) - timedelta(seconds=read_seconds(text) or 0)
+    raise BadInput(f"{text!r} is not a time. Write one such as 2026-03-01, 2026-03-01T14:30, or 2h for two hours ago.")
+
+
+def read_pairs(texts: Sequence[str], example: str) -> dict[str, str]:
+    pairs = {}
+    for text in texts:
+        name, equals, value = text.partition("=")
+        if not (name and equals):
+            raise BadInput(f"{text!r} is not a name with its value. Write one such as {example}.")
+        if name in pairs:
+            raise BadInput(f"{name} is given twice. Keep one.")
+        pairs[name] = value
+    return pairs
 
 
 def read_size(text: str) -> int | None:

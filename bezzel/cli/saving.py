@@ -1,68 +1,85 @@
-"""`-o FILE`."""
+"""Checks the file that `-o` names, and saves a result in it."""
 
-import csv
-import io
+from __future__ import annotations
+
 import json
+import os
 import shlex
+import sys
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
-
-from rich.filesize import decimal
+from typing import TYPE_CHECKING, Any
 
 from bezzel.cli.exits import BadInput, Failure
+from bezzel.cli.members import Member, members_of
 from bezzel.cli.views.progress import Bar, bars
 from bezzel.cli.views.terminal import say, say_after_interrupt
-from bezzel.client.client import Client
-from bezzel.client.downloads import replacing
+from bezzel.cli.views.wording import file_size
+from bezzel.client.drafts import replacing
 from bezzel.client.errors import Unreachable
-from bezzel.client.exports import format_of, formats_of, require_format
-from bezzel.client.records import Job, Json
+from bezzel.client.formats import format_of, formats_of, require_format, require_one_of
+from bezzel.client.records import Batch, Job, Json
 
-TABLE_FORMATS = ("csv", "json", "ndjson", "txt")
+if TYPE_CHECKING:
+    from bezzel import Client
+
+TABLE_FORMATS = ("csv", "json", "ndjson")
+B_FILE = "txt"
+B_FILE_RULE = "A .txt file is an OEIS b-file, which holds exact counts that differ only in n, with no gaps. Use .csv."
 PARTIAL_WARNING = "The job has not succeeded, so this is only the beginning of its list."
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def require_savable(path: Path, kind: Json | None, index: int | None = None) -> None:
-    """A kind that offers no file is saved as a table, and so is a batch."""
-    if kind and formats_of(kind):
+def require_savable(path: Path, kind: Json, index: int | None = None) -> None:
+    """Refuse a format that the kind does not offer. A kind that offers no file is saved as a table."""
+    if formats_of(kind):
         require_format(kind, format_of(path), index)
-    elif format_of(path) not in TABLE_FORMATS:
-        choices = ".csv, .json or .ndjson, and counts as an OEIS b-file in .txt"
-        raise BadInput(f"A table of results can be saved as {choices}. {path.name!r} is none of them.")
+    else:
+        require_one_of([*TABLE_FORMATS, B_FILE], format_of(path), "A table of results")
 
 
-def require_writable(path: Path) -> None:
+def require_writable(path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Refuse a file that cannot be written, or that the command reads under any name. An input of - is stdin."""
     if path.exists() and not path.is_file():
         raise BadInput(f"Cannot save to {path}: it is not a plain file. Choose another name.")
+    if any(_is_same_file(path, source) for source in inputs):
+        raise BadInput(f"Cannot save to {path}: it is this command's input, which would be lost. Choose another name.")
     try:
         tempfile.TemporaryFile(dir=path.resolve().parent).close()
     except OSError as error:
         raise BadInput(f"Cannot save to {path}: {error.strerror}. Choose a folder that you can write to.") from None
 
 
+def _is_same_file(path: Path, source: Path) -> bool:
+    with suppress(OSError):
+        return os.path.samestat(path.stat(), os.fstat(sys.stdin.fileno()) if str(source) == "-" else source.stat())
+    return False
+
+
 def save_result(client: Client, job: Job, path: Path, **options: Any) -> None:
     if options.get("partial"):
-        _download(client, job, path, options)
+        download(client, job, path, options)
     elif not formats_of(client.kind_of(job)):
-        save_table([job], path)
+        save_table(client, job, path)
     elif job.result.get("solvable") is False:
         raise Failure(f"There is no solution to save, so {path} was not written.")
     else:
-        _download(client, job, path, options)
+        download(client, job, path, options)
 
 
-def _download(client: Client, job: Job, path: Path, options: Json) -> None:
+def download(client: Client, subject: Job | Batch, path: Path, options: Json) -> None:
+    """Save a job's result or a batch's lists, with a progress bar."""
+
     def show(size: int, fraction: float | None) -> None:
-        shown.show([Bar(path.name, fraction, decimal(size), is_steady=True)])
+        shown.show([Bar(path.name, fraction, file_size(size), is_steady=True)])
 
     try:
         with bars() as shown:
-            saved = client.download(job, path, on_progress=show, **options)
+            saved = client.download(subject, path, on_progress=show, **options)
     except (KeyboardInterrupt, Unreachable):
-        again = "run this command again" if options else f"bezzel jobs export {job.id} -o {shlex.quote(str(path))}"
+        export = f"bezzel jobs export {subject.id}{' --solutions' * isinstance(subject, Batch)}"
+        again = "run this command again" if options else f"{export} -o {shlex.quote(str(path))}"
         say_after_interrupt(f"{path} was not saved.", f"  Resume the download:  {again}")
         raise
     _say_saved(saved)
@@ -71,59 +88,49 @@ def _download(client: Client, job: Job, path: Path, options: Json) -> None:
 
 
 def save_pieces(pieces: Iterable[bytes], path: Path) -> None:
-    require_writable(path)
     with replacing(path) as file:
         file.writelines(pieces)
     _say_saved(path)
 
 
-def save_table(jobs: list[Job], path: Path) -> None:
-    match format_of(path):
-        case "json":
-            text = json.dumps([job.json for job in jobs], indent=2) + "\n"
-        case "ndjson":
-            text = "".join(json.dumps(job.json) + "\n" for job in jobs)
-        case "txt":
-            text = _as_b_file(jobs)
-        case _:
-            text = _as_csv([_flat(job) for job in jobs])
-    with replacing(path) as file:
-        file.write(text.encode())
-    _say_saved(path)
+def save_table(client: Client, subject: Job | Batch, path: Path) -> None:
+    """Save a line for each job. The CSV is the service's own."""
+    if (format := format_of(path)) == "csv":
+        save_pieces(client.batch_results(subject, "csv"), path)
+        return
+    jobs = [subject] if isinstance(subject, Job) else members_of(client, subject)
+    if format == "json":
+        save_pieces([f"{json.dumps([job.json for job in jobs], indent=2)}\n".encode()], path)
+    elif format == "ndjson":
+        save_pieces((f"{json.dumps(job.json)}\n".encode() for job in jobs), path)
+    else:
+        save_pieces([_as_b_file(jobs).encode()], path)
 
 
-def _as_b_file(jobs: list[Job]) -> str:
-    """The OEIS's format: a line "n count" for each of a run of sizes, with no gaps."""
+def _as_b_file(members: Sequence[Member]) -> str:
+    """Write the OEIS's format: a line "n count" for each of a run of sizes."""
+    jobs = [job for job in members if isinstance(job, Job) and job.state == "succeeded"]
+    if len(jobs) < len(members):
+        raise Failure("Not every job succeeded, so no b-file was written. `bezzel jobs list` shows which did not.")
     is_one_sequence = len({(job.kind, str(job.spec | {"n": None})) for job in jobs}) == 1
-    are_counts = all("n" in job.spec and "count" in (job.json["result"] or ()) for job in jobs)
-    if not (is_one_sequence and are_counts):
-        raise BadInput("A .txt file is an OEIS b-file, which holds whole counts that differ only in n. Use .csv.")
+    if not (is_one_sequence and all(map(_counts_every_solution, jobs))):
+        raise BadInput(B_FILE_RULE)
     counts = {job.spec["n"]: job.result["count"] for job in jobs}
-    sizes = sorted(counts)
-    if sizes[-1] - sizes[0] >= len(sizes):
-        raise BadInput(f"An OEIS b-file has no gaps. Count {sizes[0]}..{sizes[-1]}, or use .csv.")
-    return "".join(f"{n} {counts[n]}\n" for n in sizes)
+    if has_gaps(counts):
+        raise BadInput(B_FILE_RULE)
+    return "".join(f"{n} {counts[n]}\n" for n in sorted(counts))
 
 
-def _flat(job: Job) -> Json:
-    result = {name: value for name, value in (job.json["result"] or {}).items() if not name.endswith("count_text")}
-    outcome = {"state": job.state, **result, "error": job.error and job.error["detail"]}
-    return {"kind": job.kind, **job.spec, "label": job.label, **outcome, "cpu_seconds": job.cpu_seconds, "id": job.id}
+def _counts_every_solution(job: Job) -> bool:
+    """Tell an exact count or a complete list from an estimate, a part, a sample or a list with a limit."""
+    result = job.result
+    return "n" in job.spec and "count" in result and ("count_text" in result or result.get("complete", False))
 
 
-def _as_csv(rows: list[Json]) -> str:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(dict.fromkeys(name for row in rows for name in row)))
-    writer.writeheader()
-    writer.writerows({name: _cell(value) for name, value in row.items()} for row in rows)
-    return text.getvalue()
-
-
-def _cell(value: Any) -> Any:
-    if isinstance(value, str) and value.startswith(FORMULA_STARTS):
-        return f"'{value}"  # or a spreadsheet would run the label as a formula
-    return json.dumps(value) if isinstance(value, list | dict | bool) else value
+def has_gaps(sizes: Iterable[int]) -> bool:
+    distinct = set(sizes)
+    return max(distinct) - min(distinct) >= len(distinct)
 
 
 def _say_saved(path: Path) -> None:
-    say(f"Saved {path} ({decimal(path.stat().st_size)}).")
+    say(f"Saved {path} ({file_size(path.stat().st_size)}).")

@@ -1,89 +1,104 @@
-"""The client: one method for each thing that the API does. Those that submit, control and check are here."""
+"""`Client`, whose methods block. Each runs the coroutine of the same name that `AsyncClient` awaits."""
 
-import uuid
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Callable
+from typing import Any, Self, overload
 
+from bezzel.client.blocking import BlockingTransport, blocking, blocking_iterator, complete
 from bezzel.client.managing import Managing
-from bezzel.client.records import Batch, Job, Json, State, path_of
+from bezzel.client.records import Batch, Job
 from bezzel.client.results import Results
+from bezzel.client.submitting import Submitting
+from bezzel.client.transport import Endpoint
+from bezzel.client.waiting import Poller
 
-PAGE_JOBS = 1000
+
+class Operations(Submitting, Managing, Results):
+    """Everything that the API does, as coroutines."""
 
 
-class Client(Results, Managing):
+class Client:
     """Talks to the service at `url`, or else at `BEZZEL_URL`, or else at the default address.
 
     A request that fails in passing is tried again for `retry_seconds`. Wherever a job is taken, its id will do.
     """
 
-    def run(self, kind: str, **fields: Any) -> Job:
-        """Submit a job and wait for it to succeed."""
-        return self.wait(self.submit(kind, **fields))
+    def __init__(self, url: str | None = None, api_key: str | None = None, *, retry_seconds: float = 60) -> None:
+        self._operations = Operations(Poller(BlockingTransport(Endpoint.of(url, api_key), retry_seconds)))
+        self.url = self._operations.url
 
-    def submit(self, kind: str, *, idempotency_key: str | None = None, **fields: Any) -> Job:
-        """However often it is retried, it makes one job. Give a key of your own to extend that across calls."""
-        return self.submit_request({"kind": kind, **fields}, idempotency_key=idempotency_key)
+    def __enter__(self) -> Self:
+        return self
 
-    def submit_request(self, request: Mapping[str, Any], *, idempotency_key: str | None = None) -> Job:
-        """The same, for a request that is already a mapping."""
-        return Job.from_json(self._create("/v1/jobs", dict(request), idempotency_key))
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
-    def submit_batch(
-        self, requests: Iterable[Mapping[str, Any]], *, idempotency_key: str | None = None, webhook: str | None = None
-    ) -> Batch:
-        """Either all of the jobs are accepted, or none."""
-        body = {"jobs": list(map(dict, requests)), "webhook": webhook}
-        return Batch.from_json(self._create("/v1/batches", body, idempotency_key))
+    close = blocking(Operations.close)
+    kinds = blocking(Operations.kinds)
+    kind_of = blocking(Operations.kind_of)
+    job = blocking(Operations.job)
+    batch = blocking(Operations.batch)
 
-    def estimate(self, kind: str, **fields: Any) -> Json:
-        """`solutions`, `cpu_seconds`, `stored_bytes` and `within_budget`, without running the job."""
-        return self._transport.json("POST", "/v1/estimates", body={"kind": kind, **fields})
+    run = blocking(Operations.run)
+    approximate = blocking(Operations.approximate)
+    sample = blocking(Operations.sample)
+    submit = blocking(Operations.submit)
+    submit_request = blocking(Operations.submit_request)
+    submit_batch = blocking(Operations.submit_batch)
+    estimate = blocking(Operations.estimate)
+    check_queens = blocking(Operations.check_queens)
+    grade_queens = blocking(Operations.grade_queens)
+    check_tiling = blocking(Operations.check_tiling)
 
-    def jobs(
-        self,
-        *,
-        state: State | None = None,
-        kind: str | None = None,
-        label: str | None = None,
-        batch_id: str | None = None,
-        q: str | None = None,
-        limit: int | None = None,
-    ) -> Iterator[Job]:
-        """Your jobs, newest first, read a page at a time. `q` is a part of the label, in any letter case."""
-        filters = {"state": state, "kind": kind, "label": label, "batch_id": batch_id, "q": q}
-        return map(Job.from_json, self._entries("/v1/jobs", "jobs", filters, PAGE_JOBS, limit))
+    status = blocking(Operations.status)
+    workers = blocking(Operations.workers)
+    jobs = blocking_iterator(Operations.jobs)
+    batches = blocking_iterator(Operations.batches)
+    batch_jobs = blocking(Operations.batch_jobs)
+    cancel = blocking(Operations.cancel)
+    resume = blocking(Operations.resume)
+    delete = blocking(Operations.delete)
+    prune = blocking(Operations.prune)
+    events = blocking_iterator(Operations.events)
+    redeliver = blocking(Operations.redeliver)
+    webhook_secret = blocking(Operations.webhook_secret)
+    rotate_webhook_secret = blocking(Operations.rotate_webhook_secret)
 
-    def batch_jobs(self, batch: Batch) -> list[Job]:
-        """The batch's jobs as they are now, in the order of its request, less any that were deleted."""
-        found = {job.id: job for job in self.jobs(batch_id=batch.id)}
-        return [found[job_id] for job_id in batch.job_ids if job_id in found]
+    solutions = blocking_iterator(Operations.solutions)
+    find = blocking(Operations.find)
+    solution = blocking(Operations.solution)
+    solutions_array = blocking(Operations.solutions_array)
+    puzzles = blocking_iterator(Operations.puzzles)
+    board_array = blocking(Operations.board_array)
+    batch_results = blocking_iterator(Operations.batch_results)
+    batch_rows = blocking(Operations.batch_rows)
+    ledger = blocking_iterator(Operations.ledger)
+    export = blocking_iterator(Operations.export)
+    download = blocking(Operations.download)
+    prefetch = blocking(Operations.prefetch)
 
-    def cancel(self, subject: Job | Batch | str) -> None:
-        """Finished shards are kept for a resume."""
-        self._transport.json("POST", f"{path_of(subject)}/cancel")
+    # A wrapper would lose these methods' overloads, which tell a type checker whether it gets a job or a batch.
 
-    def resume(self, subject: Job | Batch | str, *, timeout_seconds: float | None = None) -> None:
-        """Continue what failed or was cancelled. `wait` then follows it."""
-        body = {} if timeout_seconds is None else {"timeout_seconds": timeout_seconds}
-        self._transport.json("POST", f"{path_of(subject)}/resume", body=body, if_repeated="wrong_state")
+    @overload
+    def wait(
+        self, subject: Job | str, *, timeout: float | None = None, on_progress: Callable[[Job], object] | None = None
+    ) -> Job: ...
 
-    def delete(self, subject: Job | Batch | str) -> None:
-        self._transport.json("DELETE", path_of(subject), if_repeated="not_found")
+    @overload
+    def wait(
+        self, subject: Batch, *, timeout: float | None = None, on_progress: Callable[[Batch], object] | None = None
+    ) -> Batch: ...
 
-    def check_queens(self, board: Any, **fields: Any) -> Json:
-        """`valid`, `complete` and `faults`, for a board in any notation."""
-        return self._transport.json("POST", "/v1/queens/check", body={"board": board, **fields})
+    def wait(self, subject: Any, *, timeout: float | None = None, on_progress: Any = None) -> Any:
+        return complete(self._operations.wait(subject, timeout=timeout, on_progress=on_progress))
 
-    def grade_queens(self, items: Iterable[Mapping[str, Any]]) -> list[Json]:
-        """`correct`, `code` and `detail` for each item, which has a `board` and the other fields of a check."""
-        reply = self._transport.json("POST", "/v1/queens/grades", body={"items": list(map(dict, items))})
-        return list(reply["grades"])
+    @overload
+    def update(self, subject: Job | str, **fields: Any) -> Job: ...
 
-    def check_tiling(self, board: Any, **fields: Any) -> Json:
-        """`valid` and `faults`, for rows of tile numbers."""
-        return self._transport.json("POST", "/v1/tiling/check", body={"board": board, **fields})
+    @overload
+    def update(self, subject: Batch, **fields: Any) -> Batch: ...
 
-    def _create(self, path: str, body: Json, idempotency_key: str | None) -> Json:
-        headers = {"Idempotency-Key": idempotency_key or str(uuid.uuid4())}
-        return self._transport.json("POST", path, body=body, headers=headers)
+    def update(self, subject: Any, **fields: Any) -> Any:
+        return complete(self._operations.update(subject, **fields))
+
+    wait.__doc__ = Operations.wait.__doc__
+    update.__doc__ = Operations.update.__doc__

@@ -1,121 +1,79 @@
-"""Saves a file so that it appears under its name only when it is whole."""
+"""Saves a stream to a file, and continues from what an interrupted download left."""
 
-import hashlib
-import os
-import secrets
 import time
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from bezzel.client.errors import ApiError, BezzelError
-from bezzel.client.retries import is_passing
+from bezzel.client.drafts import Draft
+from bezzel.client.errors import ApiError
+from bezzel.client.records import JobFailed
+from bezzel.client.retries import is_transient
 from bezzel.client.streams import LineStream, Stream
 from bezzel.client.transport import Transport
+from bezzel.client.waiting import notify
 
 OnDownload = Callable[[int, float | None], object]
 """Takes the bytes saved so far, and their fraction of the whole if that is known."""
 
 PIECE_BYTES = 2**20
 GATHERING_SECONDS = 1  # at a time, so that whoever waits for the job still hears of its progress
-LONGEST_STEM = 50  # characters, so that a long name with our ending is still a legal one
 
 
-@contextmanager
-def replacing(path: Path, earlier_part: Path | None = None) -> Iterator[BinaryIO]:
-    """A file of our own beside `path`, which takes its place if all goes well."""
-    with _draft(path, earlier_part) as file:
-        yield file
-        file.flush()
-        os.fsync(file.fileno())
-        Path(file.name).replace(path.resolve())
-
-
-@contextmanager
-def _draft(path: Path, earlier_part: Path | None) -> Iterator[BinaryIO]:
-    """It is removed at the end, unless it has been given another name."""
-    draft = _beside(path.resolve(), f"{secrets.token_hex(4)}.tmp")
+@asynccontextmanager
+async def resumable_draft(transport: Transport, stream: Stream, path: Path) -> AsyncIterator[Draft]:
+    """Give the draft of a download, and move the stream past what it already holds."""
+    draft = Draft(path, source=repr((stream.path, sorted(stream.query.items()))))
+    may_resume = True
     try:
-        if earlier_part:
-            with suppress(FileNotFoundError):
-                earlier_part.rename(draft)  # of two downloads at once, only one gets it
-        with draft.open("a+b") as file:
-            yield file
+        await transport.on_disk(lambda: _take_saved(stream, draft.file))
+        yield draft
+    except Exception as error:  # Ctrl-C and a cancelled task are not caught, and so keep the draft
+        may_resume = is_transient(error) or isinstance(error, JobFailed)
+        raise
     finally:
-        draft.unlink(missing_ok=True)
+        draft.close(keep=may_resume)
 
 
-def save(transport: Transport, stream: Stream, path: Path, on_progress: OnDownload | None) -> None:
-    """An interrupted download is left in a `.part` file, which the same download picks up."""
-    part = _part_of(stream, path)
-    with replacing(path, part) as file:
-        saved = file.tell()
-        try:
-            _take_saved(stream, file)
-            for piece in stream.pieces(transport):
-                saved += file.write(piece)
-                if on_progress:
-                    on_progress(saved, stream.fraction)
-        except (KeyboardInterrupt, BezzelError) as error:
-            if isinstance(error, KeyboardInterrupt) or is_passing(error):
-                _keep_as_part(file, saved, part)
-            raise
+async def save(transport: Transport, stream: Stream, path: Path, on_progress: OnDownload | None) -> None:
+    async with resumable_draft(transport, stream, path) as draft, aclosing(stream.pieces(transport)) as pieces:
+        async for piece in pieces:
+            draft.file.write(piece)
+            await notify(on_progress, draft.file.tell(), stream.fraction)
+        await transport.on_disk(draft.sync)
+        draft.publish()
 
 
-@contextmanager
-def gathering(transport: Transport, stream: LineStream, path: Path) -> Iterator[Callable[[], None]]:
-    """Gives a function that adds what an unfinished job has stored to the `.part` file that `save` picks up."""
-    part = _part_of(stream, path)
+async def gather(transport: Transport, stream: LineStream, file: BinaryIO) -> None:
+    """Add to a draft what an unfinished job has stored, for about a second."""
     stream.query = stream.query | {"partial": True}
-    saved = 0
-
-    def gather() -> None:
-        nonlocal saved
-        deadline = time.monotonic() + GATHERING_SECONDS
-        try:
-            with closing(stream.pieces(transport)) as pieces:
-                for piece in pieces:
-                    saved += file.write(piece)
-                    if time.monotonic() > deadline:
-                        return
-        except ApiError as error:
-            if error.code != "not_ready":  # not every kind can be read early
-                raise
-        finally:
-            file.flush()
-
-    with _draft(path, part) as file:
-        saved = file.tell()
-        try:
-            _take_saved(stream, file)
-            yield gather
-        finally:
-            _keep_as_part(file, saved, part)
+    deadline = time.monotonic() + GATHERING_SECONDS
+    try:
+        async with aclosing(stream.pieces(transport)) as pieces:
+            async for piece in pieces:
+                file.write(piece)
+                if time.monotonic() > deadline:
+                    return
+    except ApiError as error:
+        if error.code != "not_ready":  # not every kind can be read early
+            raise
+    finally:
+        file.flush()
 
 
 def marked_partial(path: Path) -> Path:
-    """all.csv gives all.partial.csv."""
+    """Turn all.csv into all.partial.csv."""
     return path if path.stem.endswith(".partial") else path.with_stem(f"{path.stem}.partial")
-
-
-def _part_of(stream: Stream, path: Path) -> Path:
-    source = hashlib.sha256(repr((stream.path, sorted(stream.query.items()))).encode()).hexdigest()[:8]
-    return _beside(path.resolve(), f"{source}.part")
 
 
 def _take_saved(stream: Stream, file: BinaryIO) -> None:
     file.seek(0)
+    last_line_end = 0
     while piece := file.read(PIECE_BYTES):
         stream.take(piece)
-
-
-def _keep_as_part(file: BinaryIO, size: int, part: Path) -> None:
-    if size:
-        file.truncate(size)
-        file.close()
-        Path(file.name).replace(part)
-
-
-def _beside(path: Path, ending: str) -> Path:
-    return path.parent / f"{path.name[:LONGEST_STEM]}.{ending}"
+        if b"\n" in piece:
+            last_line_end = file.tell() - len(piece) + piece.rindex(b"\n") + 1
+    if isinstance(stream, LineStream):  # a writer that was killed may have left half a line
+        file.truncate(last_line_end)
+        file.seek(last_line_end)

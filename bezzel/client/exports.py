@@ -1,44 +1,20 @@
-"""Which route gives a job's result in which format. The job's kind says, by its `links`."""
+"""Which route gives a result in which format, and how its download resumes."""
 
-from pathlib import Path
-
-from bezzel.client.errors import BezzelError
+from bezzel.client.formats import (
+    BATCH_LIST_FORMATS,
+    BATCH_RESULT_FORMATS,
+    is_one_solution,
+    require_format,
+    require_one_of,
+)
 from bezzel.client.records import Batch, Job, Json, path_of
 from bezzel.client.streams import ByteStream, LineStream, Stream
 
-PICTURE_FORMATS = ["txt", "svg", "png"]
 LINE_FORMATS = ("csv", "ndjson", "txt")
-BATCH_FORMATS = ("csv", "ndjson")
-
-
-class WrongFormat(BezzelError, ValueError):
-    code = "wrong_format"
-
-
-def format_of(path: Path) -> str:
-    extension = path.suffix.lower().removeprefix(".")
-    return "ndjson" if extension == "jsonl" else extension
-
-
-def formats_of(kind: Json) -> list[str]:
-    """A link that is named for its extension is the whole result in that format."""
-    return [name for name, path in kind["links"].items() if path.endswith(f".{name}")]
-
-
-def require_format(kind: Json, format: str, index: int | None = None) -> None:
-    what, formats = f"The result of {kind['name']}", formats_of(kind)
-    if not formats:
-        raise WrongFormat(f"A {kind['name']} job stores no list or board to export. Its result is in the job itself.")
-    if _is_one_solution(kind, index):
-        what, formats = "One solution", PICTURE_FORMATS
-    if format not in formats:
-        choices = ", ".join(f".{choice}" for choice in formats)
-        given = f"not as .{format}" if format else "so the file needs one of those extensions"
-        raise WrongFormat(f"{what} can be saved as {choices}, {given}.")
 
 
 def list_query(options: Json) -> Json:
-    """A `prefix` may be any sequence of numbers."""
+    """Turn a reader's options into query parameters. A `prefix` may be any sequence of numbers."""
     query = {name: value for name, value in options.items() if value is not None}
     if not isinstance(prefix := query.get("prefix", ""), str):
         query["prefix"] = ",".join(map(str, prefix))
@@ -48,7 +24,7 @@ def list_query(options: Json) -> Json:
 def export_stream(job: Job, kind: Json, format: str, options: Json) -> Stream:
     query = list_query(options)
     require_format(kind, format, query.get("index"))
-    if _is_one_solution(kind, query.get("index")):
+    if is_one_solution(kind, query.get("index")):
         index = int(query.pop("index"))
         return ByteStream(f"{path_of(job)}/solutions/{index}.{format}", query)
 
@@ -67,18 +43,20 @@ def export_stream(job: Job, kind: Json, format: str, options: Json) -> Stream:
     return LineStream(path, query, lambda taken: _later(query, "offset", offset, "limit", taken), headings)
 
 
-def batch_results_stream(batch: Batch | str, format: str) -> Stream:
-    if format not in BATCH_FORMATS:
-        raise WrongFormat(f"A batch's results can be saved as .csv or .ndjson, not as .{format}.")
-    return LineStream(f"{path_of(batch, 'batches')}/results.{format}", {}, query_after=None)
+def batch_lists_stream(batch: Batch, format: str, options: Json) -> Stream:
+    require_one_of(BATCH_LIST_FORMATS, format, "A batch's lists")
+    stream_type = LineStream if format in LINE_FORMATS else ByteStream
+    return stream_type(f"{path_of(batch)}/solutions.{format}", list_query(options))
 
 
-def _is_one_solution(kind: Json, index: int | None) -> bool:
-    return index is not None and "solution" in kind["links"]
+def results_stream(subject: Job | Batch | str, format: str) -> LineStream:
+    """Return the table with a line for each job of a batch, or with one line for a lone job."""
+    require_one_of(BATCH_RESULT_FORMATS, format, "A batch's results")
+    return LineStream(f"{path_of(subject, 'batches')}/results.{format}", {})
 
 
 def _later(query: Json, start_name: str, start: int, length_name: str, taken: int) -> Json:
-    """The parameters that ask for the same lines, less the first `taken`."""
+    """Return the parameters that ask for the same lines, less the first `taken`."""
     later = {start_name: start + taken}
     if length_name in query:
         later[length_name] = int(query[length_name]) - taken

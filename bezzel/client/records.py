@@ -1,5 +1,6 @@
 """Jobs and batches, as they were when they were read, and the errors that carry one."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any, Literal, Self, cast
@@ -9,6 +10,30 @@ from bezzel.client.errors import ApiError, BezzelError
 
 Json = dict[str, Any]
 State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
+Viewer = Callable[[Any], str]
+
+
+class Record:
+    """What a job and a batch have in common."""
+
+    json: Json
+    viewer: Viewer | None = None
+    """Makes the record's HTML for a notebook. It holds the client's key, so it is never pickled."""
+
+    @property
+    def metadata(self) -> dict[str, str]:
+        """The caller's own names and values."""
+        return dict(self.json.get("metadata", {}))
+
+    def shown_by(self, viewer: Viewer | None) -> Self:
+        vars(self)["viewer"] = viewer
+        return self
+
+    def _repr_html_(self) -> str | None:
+        return self.viewer(self) if self.viewer else None
+
+    def __getstate__(self) -> Json:
+        return vars(self) | {"viewer": None}
 
 
 @dataclass(frozen=True)
@@ -17,11 +42,13 @@ class Progress:
     shards_done: int
     shards_total: int
     eta_seconds: float | None
+    note: str | None = None
+    """Why finished shards are being run again, or were."""
 
 
 @dataclass(frozen=True)
-class Job:
-    """`json` is the whole reply, with any fields that are newer than this client."""
+class Job(Record):
+    """A job as it was when it was read. `json` is the whole reply, with any fields that are newer than this client."""
 
     id: str
     kind: str
@@ -43,9 +70,8 @@ class Job:
     @classmethod
     def from_json(cls, reply: Json) -> Self:
         times = {name: _time(reply[name]) for name in ("created_at", "started_at", "finished_at")}
-        return cls(
-            **_fields(cls, reply | times | {"progress": Progress(**_fields(Progress, reply["progress"]))}, reply)
-        )
+        progress = Progress(**_fields(Progress, {"note": None} | reply["progress"]))
+        return cls(**_fields(cls, reply | times | {"progress": progress}, reply))
 
     @property
     def title(self) -> str:
@@ -56,6 +82,11 @@ class Job:
     def headline(self) -> str | None:
         """The outcome in a few words, once the job has succeeded."""
         return cast(str | None, self.json["headline"])
+
+    @property
+    def waiting(self) -> dict[str, str] | None:
+        """The `reason` and `detail` of why nothing is running the job, if it is unfinished and nothing is."""
+        return cast(dict[str, str] | None, self.json.get("waiting"))
 
     @property
     def links(self) -> dict[str, str]:
@@ -69,7 +100,7 @@ class Job:
 
     @property
     def result(self) -> Json:
-        """It raises unless the job has succeeded, so that no other job can pass for one with no solution."""
+        """The answer. It raises unless the job has succeeded, so that no other can pass for one with no solution."""
         if self.state == "succeeded":
             return dict(self.json["result"])
         if self.done:
@@ -79,9 +110,11 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Batch:
+class Batch(Record):
+    """A batch as it was when it was read. A deleted job keeps its place in `job_ids`, and is counted as `deleted`."""
+
     id: str
-    counts: dict[State, int]
+    counts: dict[State | Literal["deleted"], int]
     done: bool
     job_ids: list[str] = field(repr=False)
     json: Json = field(repr=False)
@@ -89,6 +122,11 @@ class Batch:
     @classmethod
     def from_json(cls, reply: Json) -> Self:
         return cls(**_fields(cls, reply, reply))
+
+    @property
+    def label(self) -> str | None:
+        """The batch's own label."""
+        return cast(str | None, self.json.get("label"))
 
 
 class JobFailed(BezzelError):
@@ -117,10 +155,21 @@ class WaitExpired(BezzelError, TimeoutError):
 
 
 def path_of(subject: Job | Batch | str, collection: str = "jobs") -> str:
-    """An id stays one step of the path, whatever it holds."""
+    """Return the path of a job or a batch. An id stays one step of the path, whatever it holds."""
     if not isinstance(subject, str):
         return path_of(subject.id, "batches" if isinstance(subject, Batch) else "jobs")
     return f"/v1/{collection}/{quote(subject, safe='', errors='replace').replace('.', '%2E')}"
+
+
+def row_of(job: Json) -> Json:
+    """Flatten a job for a table. Where its request and its result have a field of one name, the result's is kept."""
+    result = dict(job.get("result") or {})
+    if "count_text" in result and "count" not in result:  # an estimate must not share a column with exact counts
+        result["approximate_count"] = result.pop("count_text")
+    first = {name: job.get(name) for name in ("id", "kind", "label", "state")}
+    last = {"error": (job.get("error") or {}).get("detail"), "cpu_seconds": job.get("cpu_seconds")}
+    metadata = {f"metadata.{name}": value for name, value in job.get("metadata", {}).items()}
+    return {**first, **job.get("spec", {}), **result, **last, **metadata}
 
 
 def _fields(record: Any, values: Json, whole: Json | None = None) -> Json:

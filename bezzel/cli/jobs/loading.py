@@ -54,7 +54,7 @@ class Rows(NamedTuple):
 
 
 def load_table(target: Target, pieces: Iterator[bytes]) -> int:
-    """Loads CSV lines, whose first column is the index, in one transaction. Returns how many rows they were."""
+    """Load CSV lines, whose first column is the index, in one transaction, and return the number of rows."""
     rows = _read_header(pieces)
     try:
         if postgresql := POSTGRESQL_URL.fullmatch(target.url):
@@ -67,7 +67,10 @@ def load_table(target: Target, pieces: Iterator[bytes]) -> int:
 
 
 def _is_well_formed(url: str) -> bool:
-    """A bare @ or / in a password makes part of it a host, a port or a database, which libpq's errors would quote."""
+    """Say whether libpq reads the URL as it was meant.
+
+    A bare @ or / in a password makes part of it a host, a port or a database, which libpq's errors would quote.
+    """
     try:
         parts = psycopg.conninfo.conninfo_to_dict(url)
     except (psycopg.ProgrammingError, UnicodeError):
@@ -76,7 +79,7 @@ def _is_well_formed(url: str) -> bool:
 
 
 def _read_header(pieces: Iterator[bytes]) -> Rows:
-    """The first row shows which columns are text."""
+    """Read the names of the columns from the header, and their types from the first row."""
     start = b""
     while start.count(b"\n") < 2 and (piece := next(pieces, None)) is not None:
         start += piece

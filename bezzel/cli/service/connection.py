@@ -4,20 +4,21 @@ import os
 import signal
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from bezzel.cli.exits import BY_SIGNAL, BadInput, Trouble, minding_the_pipe
 from bezzel.cli.service.embedded import embedded_service
 from bezzel.cli.views.terminal import say
-from bezzel.client import transport
-from bezzel.client.client import Client
 from bezzel.client.errors import BezzelError, Unreachable
+
+if TYPE_CHECKING:
+    from bezzel import Client
 
 PROBE_DEADLINE = 0  # one attempt, and the shortest wait for its reply
 
 
 class Service(NamedTuple):
-    client: Client
+    client: "Client"
     is_embedded: bool
 
 
@@ -27,12 +28,16 @@ class Signalled(KeyboardInterrupt):
 
 @contextmanager
 def connected(will_solve: bool = False, must_last: bool = False) -> Iterator[Service]:
+    """Give the service that is configured or running, or else an embedded one, unless the work `must_last`."""
+    from bezzel import Client
+    from bezzel.client import transport
+
     with _stopping_on_signals(), minding_the_pipe(), ExitStack() as stack:
         url = os.environ.get("BEZZEL_URL") or transport.DEFAULT_URL
-        is_embedded = not os.environ.get("BEZZEL_URL") and live_workers(url) is None
+        is_embedded = not os.environ.get("BEZZEL_URL") and not is_bezzel(url)
         if is_embedded:
             if must_last:
-                need = "--detach needs a service that outlives this command, and so does --webhook."
+                need = "--detach needs a service that outlives this command, and so do webhooks."
                 raise BadInput(f"{need} Start one with `bezzel serve`.")
             say(f"No Bezzel service is at {url}, so this command runs its own.", style="dim")
             url = stack.enter_context(embedded_service(will_solve))
@@ -43,14 +48,17 @@ def connected(will_solve: bool = False, must_last: bool = False) -> Iterator[Ser
             raise Trouble(error, *cure) from None
 
 
-def live_workers(url: str) -> int | None:
-    """None unless what answers is Bezzel. It is sent no key, as anything may be listening at the default address."""
-    probe = transport.Transport(url, api_key=None, retry_seconds=0)
+def is_bezzel(url: str) -> bool:
+    """Say whether Bezzel answers at an address. It is sent no key, as anything may be listening there."""
+    from bezzel.client.blocking import BlockingTransport, complete
+    from bezzel.client.transport import Endpoint
+
+    probe = BlockingTransport(Endpoint.of(url, api_key=""), retry_seconds=0)
     with closing(probe.http):
         try:
-            return probe.json("GET", "/readyz", deadline=PROBE_DEADLINE).get("workers")
+            return "workers" in complete(probe.json("GET", "/readyz", deadline=PROBE_DEADLINE))
         except BezzelError as error:
-            return 0 if error.code == "unavailable" else None
+            return error.code == "unavailable"
 
 
 @contextmanager

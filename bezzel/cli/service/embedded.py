@@ -1,4 +1,4 @@
-"""A `bezzel serve` that lasts as long as one command."""
+"""Runs a `bezzel serve` that lasts as long as one command."""
 
 import os
 import re
@@ -24,7 +24,7 @@ LAST_LINES = 10
 
 @contextmanager
 def embedded_service(will_solve: bool) -> Iterator[str]:
-    """Its address. It keeps its jobs in the usual data folder, which any number of services can share."""
+    """Run a service, and give its address. It keeps its jobs in the usual data folder, which services can share."""
     serve = [sys.executable, "-P", "-m", "bezzel", "serve", "--port", "0"]
     with tempfile.NamedTemporaryFile("a", prefix="bezzel-", suffix=".log") as log:
         process = subprocess.Popen(

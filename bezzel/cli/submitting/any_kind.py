@@ -1,5 +1,6 @@
-"""The commands that serve every kind of job, by what the service says of it."""
+"""`bezzel run`, `batch`, `estimate` and `kinds`, which serve every kind of job by what the service says of it."""
 
+from decimal import Decimal
 from pathlib import Path
 from typing import Annotated
 
@@ -8,21 +9,17 @@ from typer import Argument, Typer
 from bezzel.cli import options
 from bezzel.cli.exits import BadInput
 from bezzel.cli.help import examples
-from bezzel.cli.options import (
-    AsJson,
-    Base,
-    Detach,
-    Fresh,
-    Keep,
-    Label,
-    Priority,
-    TableFile,
-    Timeout,
-    Webhook,
-    job_fields,
-    queue_fields,
-)
+from bezzel.cli.options import AsJson, Base, BatchOptions, Detach, JobOptions, given
+from bezzel.cli.service.connection import connected
+from bezzel.cli.submitting.running import BATCH_FORMATS, OutputOptions, run_batch, run_job, typed
 from bezzel.cli.submitting.solving import PANEL
+from bezzel.cli.views.tables import print_fields, print_kinds
+from bezzel.cli.views.terminal import is_terminal, print_json, say
+from bezzel.cli.views.wording import file_size, long_duration
+from bezzel.client.records import Json
+
+Kind = Annotated[str, Argument(metavar="KIND", help="`bezzel kinds` lists them, with their fields.")]
+Fields = Annotated[list[str] | None, Argument(metavar="[FIELD=VALUE]...", help="The request's fields.")]
 
 app = Typer()
 
@@ -34,33 +31,18 @@ app = Typer()
         ("run tiling.solve size=8 missing=0,1 -o floor.svg", "save the result"),
     ),
 )
+@options.with_option_groups
 def run(
-    kind: Annotated[str, Argument(metavar="KIND", help="`bezzel kinds` lists them, with their fields.")],
-    fields: Annotated[list[str] | None, Argument(metavar="[FIELD=VALUE]...", help="The request's fields.")] = None,
-    output: Annotated[Path | None, options.output("any format that the kind offers")] = None,
-    base: Base = None,
-    label: Label = None,
-    timeout: Timeout = None,
-    fresh: Fresh = False,
-    priority: Priority = None,
-    keep: Keep = None,
-    webhook: Webhook = None,
+    kind: Kind,
+    fields: Fields = None,
+    *,
+    output: Annotated[Path | None, options.output()] = None,
+    job: JobOptions,
     as_json: AsJson = False,
     detach: Detach = False,
 ) -> None:
     """Run a job of any kind."""
-    from bezzel.cli.files.cells import Cell
-    from bezzel.cli.submitting.running import Wishes, run_job
-
-    request = {"kind": Cell(kind)} | job_fields(base, label, timeout, fresh) | queue_fields(priority, keep, webhook)
-    for field in fields or ():
-        name, equals, text = field.partition("=")
-        if not (name and equals):
-            raise BadInput(f"{field!r} is not a field with its value. Write one such as n=8.")
-        if name in request:
-            raise BadInput(f"{name} is given twice. Keep one.")
-        request[name] = Cell(text, decimal_mark=".")
-    run_job(request, Wishes(as_json, detach, output))
+    run_job(_request(kind, fields, job.fields()), OutputOptions(as_json, detach, output))
 
 
 @app.command(
@@ -70,29 +52,63 @@ def run(
         ("batch jobs.jsonl -o results.csv", "save the table of results"),
     ),
 )
+@options.with_option_groups
 def batch(
     file: Annotated[Path, Argument(metavar="FILE", help="Job requests as JSON, JSON Lines or CSV; - for stdin.")],
-    output: TableFile = None,
-    priority: Priority = None,
-    keep: Keep = None,
-    webhook: Webhook = None,
+    *,
+    output: Annotated[Path | None, options.output(BATCH_FORMATS, "A .parquet file holds every list.")] = None,
+    own: BatchOptions,
     as_json: AsJson = False,
     detach: Detach = False,
 ) -> None:
-    """Run all the jobs in a file."""
-    from bezzel.cli.files.job_lists import read_jobs
-    from bezzel.cli.submitting.running import Wishes, run_batch
+    """Run all the jobs in a file.
 
-    run_batch(read_jobs(file), Wishes(as_json, detach, output), webhook, defaults=queue_fields(priority, keep))
+    The label and metadata are the batch's own. The priority and time to keep are for the jobs that give none.
+    """
+    from bezzel.cli.files.job_lists import read_jobs
+
+    shown = OutputOptions(as_json, detach, output, BATCH_FORMATS, inputs=[file])
+    run_batch(read_jobs(file), own.fields(), shown)
+
+
+@app.command(rich_help_panel=PANEL, epilog=examples(("estimate queens.enumerate n=18", "its time and size")))
+def estimate(kind: Kind, fields: Fields = None, base: Base = None, as_json: AsJson = False) -> None:
+    """Estimate what a job would cost, without running it."""
+    request = _request(kind, fields, given(base=base))
+    with connected() as service:
+        cost = service.client.estimate(**typed(request, service.client.kinds()))
+        if as_json:
+            print_json(cost)
+            return
+        print_fields(list((_in_words(cost) if is_terminal() else cost).items()))
+        say("These figures are estimates. Nothing was run.", style="dim")
+
+
+def _in_words(cost: Json) -> Json:
+    limits = f"{long_duration(cost['max_job_cpu_seconds'])} and {file_size(cost['max_job_bytes'])}"
+    return {
+        "solutions": None if cost["solutions"] is None else f"about {Decimal(cost['solutions']):.3g}",
+        "cpu time": f"about {long_duration(cost['cpu_seconds'])}",
+        "storage": f"about {file_size(cost['stored_bytes'])}" if cost["stored_bytes"] else None,
+        "budget": f"{'within' if cost['within_budget'] else 'over'} this service's limits of {limits}",
+    }
 
 
 @app.command(rich_help_panel=PANEL, epilog=examples(("kinds", "a table"), ("kinds --json", "with their schemas")))
 def kinds(as_json: AsJson = False) -> None:
     """List the kinds of job, and their fields."""
-    from bezzel.cli.service.connection import connected
-    from bezzel.cli.views.tables import print_kinds
-    from bezzel.cli.views.terminal import print_json
-
     with connected() as service:
         described = list(service.client.kinds().values())
         print_json(described) if as_json else print_kinds(described)
+
+
+def _request(kind: str, fields: list[str] | None, from_options: Json) -> Json:
+    """Join FIELD=VALUE arguments, whose types only the service knows, with the fields that options gave."""
+    from bezzel.cli.files.cells import Cell
+
+    request = {"kind": Cell(kind)} | from_options
+    for name, text in options.read_pairs(fields or (), example="n=8").items():
+        if name in request:
+            raise BadInput(f"{name} is given twice. Keep one.")
+        request[name] = Cell(text, decimal_mark=".")
+    return request

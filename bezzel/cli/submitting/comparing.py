@@ -1,9 +1,15 @@
-"""Runs every method for one solution on the same board, and sets their times and work side by side."""
+"""`bezzel compare`: solves one board by every method, and sets their times and work side by side."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from typer import Argument, Option, Typer
+
+from bezzel.cli.exits import BadInput
 from bezzel.cli.following import follow
+from bezzel.cli.help import examples
+from bezzel.cli.options import AsJson, given, read_size
 from bezzel.cli.service.connection import Service, connected
+from bezzel.cli.submitting.solving import PANEL, Seed
 from bezzel.cli.views.tables import print_columns, seconds_cell
 from bezzel.cli.views.terminal import is_terminal, print_json, say
 from bezzel.cli.views.wording import work_in_words
@@ -14,17 +20,32 @@ KIND = "queens.solve"
 UNFIT = ("invalid_request", "over_budget")
 """The refusals that are about one method. Any other ends the command."""
 
+app = Typer()
+
 
 class Trial(NamedTuple):
     method: str
     ending: Job | ApiError
 
 
-def compare_methods(fields: Json, as_json: bool) -> None:
-    """The jobs run one at a time, so that they do not slow each other. Nothing is reused."""
+@app.command(
+    rich_help_panel=PANEL,
+    epilog=examples(("compare 20", "every method"), ("compare 1000000 --seed 7", "those that can serve a large board")),
+)
+def compare(
+    n: Annotated[str, Argument(metavar="N", help="The side of the board.")],
+    seed: Seed = None,
+    timeout: Annotated[float, Option(metavar="SECONDS", help="The most running time for each method.")] = 30,
+    as_json: AsJson = False,
+) -> None:
+    """Find one solution by each method, and show their times and work."""
+    if (side := read_size(n)) is None:
+        raise BadInput(f"{n!r} is not a size. Write one such as 20.")
+    fields = given(n=side, seed=seed, timeout_seconds=timeout)
     with connected(will_solve=True) as service:
         service.client.estimate(KIND, **fields)  # a request that is wrong for every method is refused just once
         methods = service.client.kinds()[KIND]["request_schema"]["properties"]["method"]["enum"]
+        # One at a time, so that they do not slow each other.
         trials = [_try(service, method, fields) for method in methods if method != "auto"]
     if as_json:
         print_json([_as_json(trial) for trial in trials])
@@ -49,7 +70,7 @@ def _as_json(trial: Trial) -> Json:
 
 
 def _print(trials: list[Trial]) -> None:
-    """A terminal gets the reasons under the table, as they are too long for a column."""
+    """Print the table. A terminal gets the reasons under it, as they are too long for a column."""
     rows = [_row(trial) for trial in trials]
     names = ["method", "result", "cpu", "work"] if is_terminal() else list(rows[0])
     print_columns({name: [row[name] for row in rows] for name in names})

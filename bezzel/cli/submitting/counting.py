@@ -1,32 +1,22 @@
-"""The command that counts the solutions of N-queens."""
+"""`bezzel count`."""
 
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+from typer import Option, Typer
 
 from bezzel.cli import options
 from bezzel.cli.exits import BadInput
 from bezzel.cli.help import examples
-from bezzel.cli.options import (
-    AsJson,
-    Base,
-    Blocked,
-    Detach,
-    Fixed,
-    Fresh,
-    Keep,
-    Label,
-    Priority,
-    Timeout,
-    Torus,
-    Webhook,
-    board_fields,
-    given,
-    job_fields,
-    queue_fields,
-)
+from bezzel.cli.options import AsJson, Detach, JobOptions, given
+from bezzel.cli.saving import B_FILE, B_FILE_RULE, TABLE_FORMATS, has_gaps
+from bezzel.cli.submitting.boards import BoardOptions, SizesOrFile
+from bezzel.cli.submitting.projection import project_count
+from bezzel.cli.submitting.running import OutputOptions, run_boards
 from bezzel.cli.submitting.solving import PANEL
+from bezzel.client.formats import format_of
+
+FORMATS = (*TABLE_FORMATS, B_FILE)
 
 app = Typer()
 
@@ -40,49 +30,52 @@ app = Typer()
         ("count 1..18 -o b000170.txt", "an OEIS b-file"),
         ("count 23 --torus", "with diagonals that wrap"),
         ("count 21 --detach", "come back to it later"),
-        ("count 28 --sample 20", "project the count and its cost"),
+        ("count 50 --approximate", "an estimate, with its error"),
+        ("count 28 --sample 20", "project the cost of an exact count"),
     ),
 )
+@options.with_option_groups
 def count(
-    sizes: Annotated[list[str], Argument(metavar="SIZES...", help="Board sizes, such as 8 or 4..18.")],
-    fixed: Fixed = None,
-    blocked: Blocked = None,
-    torus: Torus = False,
+    sizes: SizesOrFile,
+    *,
+    board: BoardOptions,
     method: Annotated[
         str | None, Option(metavar="NAME", help="auto, join, backtracking or dynamic; or on a torus, symmetry.")
+    ] = None,
+    approximate: Annotated[bool, Option("--approximate", help="Estimate the count of an open board instead.")] = False,
+    relative_error: Annotated[
+        float | None, Option(metavar="SHARE", help="The standard error for --approximate to reach, such as 0.01.")
     ] = None,
     part: Annotated[int | None, Option(metavar="NUMBER", help="Count only this part, from 0.")] = None,
     parts: Annotated[int | None, Option(metavar="COUNT", help="How many parts the count is cut into.")] = None,
     sample: Annotated[int | None, Option(min=2, metavar="COUNT", help="Project from so many random parts.")] = None,
-    seed: Annotated[int | None, Option(metavar="NUMBER", help="The same seed draws the same parts.")] = None,
+    seed: Annotated[int | None, Option(metavar="NUMBER", help="Of the draws of --sample or --approximate.")] = None,
     audit: Annotated[float | None, Option(metavar="SHARE", help="Run this share of the shards twice, 0 to 1.")] = None,
-    output: Annotated[Path | None, options.output(".csv, .json, .ndjson, or .txt for an OEIS b-file")] = None,
-    base: Base = None,
-    label: Label = None,
-    timeout: Timeout = None,
-    fresh: Fresh = False,
-    priority: Priority = None,
-    keep: Keep = None,
-    webhook: Webhook = None,
+    output: Annotated[Path | None, options.output(FORMATS, "A .txt file is an OEIS b-file.")] = None,
+    job: JobOptions,
     as_json: AsJson = False,
     detach: Detach = False,
 ) -> None:
     """Count the solutions of N-queens."""
-    from bezzel.cli.files.fields import Entry
-    from bezzel.cli.submitting.projection import sample_count
-    from bezzel.cli.submitting.running import Wishes, run_batch, run_job
+    boards = board.read(sizes, job.base)
+    exact_fields = given(method=method, part=part, parts=parts, audit=audit)
+    if output and format_of(output) == B_FILE and (approximate or part is not None or has_gaps(boards.sizes)):
+        raise BadInput(B_FILE_RULE)
 
-    fields = board_fields(fixed, blocked, torus) | job_fields(base, label, timeout, fresh)
-    fields |= given(method=method, part=part, parts=parts, audit=audit) | queue_fields(priority, keep)
-    requests = [{"kind": "queens.count", "n": n} | fields for n in options.read_sizes(sizes)]
-    if sample:
-        if len(requests) > 1 or part is not None or output or detach or webhook:
-            raise BadInput("--sample takes one size, draws its own parts and prints its result. Add --json for a file.")
-        sample_count(requests[0], sample, seed, as_json)
-    elif seed is not None:
-        raise BadInput("--seed only draws the parts of a sample. Add --sample, or remove it.")
-    elif len(sizes) == 1 and sizes[0].isdecimal():
-        run_job(requests[0] | given(webhook=webhook), Wishes(as_json, detach, output))
+    if approximate:
+        if unfit := [*boards.fields, *exact_fields, *given(sample=sample)]:
+            raise BadInput(f"--approximate estimates a whole open board, so it cannot take `{unfit[0]}`.")
+        fields = given(kind="queens.approximate", relative_error=relative_error, seed=seed)
+    elif relative_error is not None:
+        raise BadInput("--relative-error goes with --approximate. Add that, or remove it for an exact count.")
+    elif seed is not None and not sample:
+        raise BadInput("An exact count draws nothing at random. Add --sample or --approximate, or remove --seed.")
     else:
-        entries = [Entry(f"n={request['n']}", request) for request in requests]
-        run_batch(entries, Wishes(as_json, detach, output), webhook)
+        fields = {"kind": "queens.count"} | exact_fields
+
+    if not sample:
+        run_boards(boards, fields | job.fields(), OutputOptions(as_json, detach, output, FORMATS, boards.inputs))
+    elif len(boards.sizes) > 1 or part is not None or output or detach or job.webhook:
+        raise BadInput("--sample takes one size, draws its own parts and prints its result. Add --json for a file.")
+    else:
+        project_count(boards.fields | fields | job.fields() | {"n": boards.sizes[0]}, sample, seed, as_json)

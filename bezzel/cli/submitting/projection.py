@@ -1,22 +1,31 @@
 """`bezzel count --sample`: runs a few random parts of a count, and projects the whole from them."""
 
+from __future__ import annotations
+
 import math
 import random
 import statistics
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from bezzel.cli.exits import BadInput, Failure
 from bezzel.cli.following import follow
+from bezzel.cli.members import Member, members_of
 from bezzel.cli.service.connection import connected
 from bezzel.cli.views.tables import print_columns
 from bezzel.cli.views.terminal import is_terminal, print_json, say
-from bezzel.client.client import Client
+from bezzel.cli.views.wording import counted, time_unit
 from bezzel.client.records import Job, JobFailed, Json
+
+if TYPE_CHECKING:
+    from bezzel import Client
 
 PART_SECONDS = 5
 """Long enough that a part's own setup adds little to the projected time."""
-TIME_UNITS = {"years": 365.25 * 86400, "days": 86400, "hours": 3600, "minutes": 60}
+LEAST_DISTINCT_PARTS = 3
+"""Parts with solutions, and with different counts. Fewer say next to nothing about how parts vary."""
+LARGEST_RELATIVE_ERROR = 0.5
+"""Past this, two standard errors reach zero."""
 
 
 class Projection(NamedTuple):
@@ -25,56 +34,76 @@ class Projection(NamedTuple):
 
 
 def project(sampled: Sequence[float], parts: int) -> Projection:
-    """The sum over all parts, from two or more that were drawn uniformly without repeats."""
+    """Estimate the sum over all parts, from some that were drawn uniformly without repeats."""
+    if len(sampled) == parts:
+        return Projection(math.fsum(sampled), 0)
     unsampled_share = 1 - len(sampled) / parts
     error_of_mean = statistics.stdev(sampled) * math.sqrt(unsampled_share / len(sampled))
     return Projection(parts * statistics.fmean(sampled), parts * error_of_mean)
 
 
-def sample_count(request: Json, sample: int, seed: int | None, as_json: bool) -> None:
+def supports_a_projection(counts: Sequence[int], parts: int) -> bool:
+    """Say whether these parts' counts tell enough about the others. A sample of every part always does."""
+    if len(counts) == parts:
+        return True
+    total, standard_error = project(counts, parts)
+    return len(set(counts) - {0}) >= LEAST_DISTINCT_PARTS and standard_error < total * LARGEST_RELATIVE_ERROR
+
+
+def project_count(request: Json, sample: int, seed: int | None, as_json: bool) -> None:
     with connected(will_solve=True) as service:
         client = service.client
-        if "parts" in request:
-            client.estimate(**request, part=0)  # a number that is out of range is refused before any are drawn
-        parts = request.get("parts") or _parts_for(client, request, sample)
-        if sample > parts:
-            raise BadInput(f"{sample:,} parts cannot be drawn from {parts:,}. Lower --sample.")
+        parts = _parts_for(client, request, sample)
+        sample = min(sample, parts)
+        if sample < min(parts, LEAST_DISTINCT_PARTS):
+            raise BadInput(f"{sample} parts are too few to project from. Raise --sample, to 20 or so.")
         drawn = random.Random(seed).sample(range(parts), sample)
         # A reused result would have no time of its own.
         batch = client.submit_batch(request | {"part": part, "parts": parts, "reuse": False} for part in drawn)
-        follow(service, batch)
-        jobs = client.batch_jobs(batch)
-    _require_all(jobs, sample)
-    count = project([job.result["part_count"] for job in jobs], parts)
-    seconds = project([job.cpu_seconds for job in jobs], parts)
+        jobs = _all_succeeded(members_of(client, follow(service, batch)))
+    counts = [job.result["part_count"] for job in jobs]
+    if not supports_a_projection(counts, parts):
+        found = f"{sum(map(bool, counts)):,} of the {sample:,} parts that were drawn had any solution"
+        cure = "Raise --sample, or lower --parts."
+        raise Failure(f"This sample cannot support a projection: {found}, and their counts tell too little. {cure}")
+    count, seconds = project(counts, parts), project([job.cpu_seconds for job in jobs], parts)
     if as_json:
         drawn_from = {"sample": sample, "parts": parts, "partition": jobs[0].result["partition"], "batch_id": batch.id}
         print_json(drawn_from | {"projected_count": count._asdict(), "projected_cpu_seconds": seconds._asdict()})
     else:
         _print(count, seconds)
-        say(f"This is a projection from {sample:,} of {parts:,} parts, and not a count.", style="dim")
+        say(f"This is a projection from {sample:,} of {counted(parts, 'part')}, and not a count.", style="dim")
 
 
 def _parts_for(client: Client, request: Json, sample: int) -> int:
-    schema = client.kinds()[request["kind"]]["request_schema"]
-    most = schema["properties"]["parts"]["anyOf"][0]["maximum"]
+    """Check or choose the number of parts. With more parts than the count has units, some would be empty."""
     as_one_part: Json = request | {"part": 0, "parts": 1}
-    seconds = client.estimate(**as_one_part)["cpu_seconds"]
-    return int(min(most, max(sample, math.ceil(seconds / PART_SECONDS))))
+    whole = client.estimate(**as_one_part)
+    schema = client.kinds()[request["kind"]]["request_schema"]
+    most = int(min(whole["units"], schema["properties"]["parts"]["anyOf"][0]["maximum"]))
+    if "parts" not in request:
+        return min(most, max(sample, math.ceil(whole["cpu_seconds"] / PART_SECONDS)))
+    parts: int = request["parts"]
+    if sample > parts:
+        raise BadInput(f"{sample:,} parts cannot be drawn from {parts:,}. Lower --sample.")
+    if parts > most:
+        raise BadInput(f"This count can be cut into at most {counted(most, 'part')}. Lower --parts, or leave it out.")
+    return parts
 
 
-def _require_all(jobs: Sequence[Job], sample: int) -> None:
-    """The parts that fail are the long ones, so the rest would not be a fair sample."""
+def _all_succeeded(members: Sequence[Member]) -> list[Job]:
+    """Return the parts, or fail. Those that fail are the long ones, so the rest would not be a fair sample."""
+    jobs = [job for job in members if isinstance(job, Job)]
     for job in jobs:
         if job.state != "succeeded":
             raise JobFailed(job)
-    if len(jobs) < sample:
+    if len(jobs) < len(members):
         raise Failure("Some of the parts were deleted, so the rest are not a fair sample. Run it again.")
+    return jobs
 
 
 def _print(count: Projection, seconds: Projection) -> None:
-    units = TIME_UNITS.items() if is_terminal() else ()
-    unit, length = next(((unit, length) for unit, length in units if seconds.total >= length), ("seconds", 1))
+    unit, length = time_unit(seconds.total) if is_terminal() else ("seconds", 1)
     print_columns(
         {
             "of": ["solutions", f"core-{unit}"],

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from rich.columns import Columns
 from rich.text import Text
 
 from bezzel.client.records import Json
@@ -38,12 +39,16 @@ def draw_queens(columns: Sequence[int], base: int, spec: Json, in_colour: bool) 
     return drawing
 
 
+def side_by_side(drawings: Sequence[Text], gap: int) -> Columns:
+    return Columns([Text.assemble("\n", drawing) for drawing in drawings], padding=(0, gap))
+
+
 def tile_square_width(largest_number: int) -> int:
     return max(3, len(str(largest_number))) + 1
 
 
 def draw_tiling(cells: Any, rows: int, cols: int) -> Text:
-    """The top left `rows` × `cols` of `cells`. A further row and column, if there, show which tiles go on."""
+    """Draw the top left `rows` × `cols` of `cells`. A further row and column, if there, show which tiles go on."""
     numbers = {(row, col): int(number) for row, line in enumerate(cells) for col, number in enumerate(line)}
     inner = tile_square_width(max(numbers.values())) - 1
     drawing = Text(no_wrap=True)

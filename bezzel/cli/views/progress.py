@@ -3,25 +3,21 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import NamedTuple
-
-from rich.console import RenderableType
-from rich.live import Live
-from rich.progress_bar import ProgressBar
-from rich.spinner import Spinner
-from rich.table import Column, Table
-from rich.text import Text
+from typing import TYPE_CHECKING, NamedTuple
 
 from bezzel.cli.exits import as_text
 from bezzel.cli.views.terminal import console
 from bezzel.cli.views.wording import clock
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
 
 BAR_WIDTH = 24
 PACE_SECONDS = 1  # an ETA from less than this would be noise
 
 
 class Bar(NamedTuple):
-    """Work that `is_steady` gets its ETA from its pace so far."""
+    """One row of the display. Work that `is_steady` gets its ETA from its pace so far."""
 
     title: str
     fraction: float | None
@@ -42,7 +38,11 @@ class Bars:
             self.first_fraction = rows[0].fraction
         self.rows = rows
 
-    def __rich__(self) -> RenderableType:
+    def __rich__(self) -> "RenderableType":
+        from rich.progress_bar import ProgressBar
+        from rich.table import Column, Table
+        from rich.text import Text
+
         grid = Table.grid(*(Column(no_wrap=True) for _ in range(4)), padding=(0, 1))
         for place, row in enumerate(self.rows):
             bar = ProgressBar(None if row.fraction is None else 1, row.fraction or 0, BAR_WIDTH, complete_style="cyan")
@@ -68,12 +68,17 @@ def bars() -> Iterator[Bars]:
 
 @contextmanager
 def spinner(title: str) -> Iterator[None]:
-    with _live(Spinner("dots", Text(title, "dim"), style="cyan")):
+    from rich.spinner import Spinner
+    from rich.text import Text
+
+    with _live(Spinner("dots", Text(as_text(title), "dim"), style="cyan")):
         yield
 
 
 @contextmanager
-def _live(content: RenderableType) -> Iterator[None]:
+def _live(content: "RenderableType") -> Iterator[None]:
+    from rich.live import Live
+
     live = Live(content, console=console(stderr=True), transient=True, redirect_stdout=False, refresh_per_second=8)
     try:
         if live.console.is_interactive:

@@ -1,20 +1,20 @@
 """A succeeded job's result. A terminal gets words and boards; a pipe gets the bare data, and the words go to stderr."""
 
-import sys
+from __future__ import annotations
+
 from collections.abc import Iterable
 from itertools import islice
-
-from rich.columns import Columns
-from rich.text import Text
+from typing import TYPE_CHECKING
 
 from bezzel.cli.exits import as_text
-from bezzel.cli.views import boards
 from bezzel.cli.views.tables import print_columns, print_results
-from bezzel.cli.views.terminal import console, is_terminal, say, tell
+from bezzel.cli.views.terminal import console, is_terminal, print_file, say, tell
 from bezzel.cli.views.wording import took, work_in_words
-from bezzel.client.client import Client
-from bezzel.client.exports import formats_of
+from bezzel.client.formats import formats_of
 from bezzel.client.records import Job, Json
+
+if TYPE_CHECKING:
+    from bezzel import Client
 
 MOST_DRAWN = 12
 MOST_PRINTED_QUEENS = 1000
@@ -25,7 +25,7 @@ COMMAS_TO_SPACES = bytes.maketrans(b",", b" ")
 
 
 def print_result(client: Client, job: Job, options: Json, in_brief: bool) -> None:
-    """What is shown follows from the job's links, so it serves any kind."""
+    """Print a job's result. What is shown follows from the job's links, so this serves any kind."""
     if not formats_of(client.kind_of(job)):
         print_results(client, [job])
         if remark := job.result.get("reason") or _partition(job):
@@ -57,16 +57,16 @@ def _summary(job: Job) -> str:
 
 def _pipe(client: Client, job: Job, options: Json) -> None:
     if options.get("symmetry"):
-        sys.stdout.buffer.writelines(client.export(job, "ndjson", symmetry=True))
+        print_file(client.export(job, "ndjson", symmetry=True))
     elif "solutions" in job.links:
         pieces = (piece.translate(COMMAS_TO_SPACES, b"[]") for piece in client.export(job, "ndjson"))
-        sys.stdout.buffer.writelines(pieces)
+        print_file(pieces)
     else:
-        sys.stdout.buffer.writelines(client.export(job, "txt"))
+        print_file(client.export(job, "txt"))
 
 
 def _draw(client: Client, job: Job, options: Json) -> bool:
-    """About a screen of the result. Whether that was all of it."""
+    """Draw about a screen of the result, and return whether that was all of it."""
     if "solution" in job.links:
         return _draw_queens(client, job, options.get("symmetry", False))
     if "tiles" in job.links:
@@ -78,15 +78,17 @@ def _draw(client: Client, job: Job, options: Json) -> bool:
 
 
 def _print_first(lines: Iterable[str]) -> bool:
-    """Lines are cut at the screen's edge. Whether all of them were shown whole."""
+    """Print the first lines, cut at the screen's edge, and return whether all were shown whole."""
     first = [line.expandtabs() for line in islice(lines, MOST_LINES + 1)]
     for line in first[:MOST_LINES]:
-        console().print(Text(as_text(line)), no_wrap=True, overflow="ellipsis")
+        console().print(as_text(line), no_wrap=True, overflow="ellipsis")
     return len(first) <= MOST_LINES and all(len(line) <= console().width for line in first)
 
 
 def _draw_queens(client: Client, job: Job, with_classes: bool) -> bool:
-    """As many boards as fit in about a screen, or else their columns. Whether that was all of them."""
+    """Draw as many boards as fit a screen, or else their columns, and return whether that was all of them."""
+    from bezzel.cli.views import boards
+
     n, screen = job.spec["n"], console()
     if n > MOST_PRINTED_QUEENS:
         return False
@@ -98,7 +100,7 @@ def _draw_queens(client: Client, job: Job, with_classes: bool) -> bool:
     in_colour = screen.color_system is not None and not screen.no_color
     if across:
         drawings = [boards.draw_queens(columns, job.base, job.spec, in_colour) for columns in solutions]
-        screen.print(Columns([Text.assemble("\n", drawing) for drawing in drawings], padding=(0, GAP)), "")
+        screen.print(boards.side_by_side(drawings, GAP), "")
     if not across or len(found) == 1:
         for columns in solutions:
             tell(" ".join(map(str, columns)))
@@ -119,7 +121,9 @@ def _print_classes(records: list[Json]) -> None:
 
 
 def _draw_tiling(client: Client, job: Job) -> bool:
-    """The board, or as much of its top left corner as fits. Whether that was all of it."""
+    """Draw the board, or as much of its top left corner as fits, and return whether that was all of it."""
+    from bezzel.cli.views import boards
+
     across = max(1, (console().width - 1) // boards.tile_square_width(job.result["tiles"]))
     rows, cols = min(job.spec["rows"], MOST_TILE_ROWS), min(job.spec["cols"], across)
     if not (is_whole := (rows, cols) == (job.spec["rows"], job.spec["cols"])):

@@ -1,12 +1,14 @@
 """Jobs, numbers and times in a few words."""
 
 import re
+from datetime import datetime
 from typing import Any
 
 from bezzel.client.records import Batch, Job
 
 MOST_NAMED_SQUARES = 2
 THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
+TIME_UNITS = {"years": 365.25 * 86400, "days": 86400, "hours": 3600, "minutes": 60}
 UNREMARKABLE = {"method": "auto", "seed": 0}
 
 
@@ -24,13 +26,17 @@ def problem(job: Job) -> str:
 def outcome(job: Job, separator: str = ",") -> str:
     if job.state != "succeeded":
         progress = f"{job.progress.fraction:.0%}" if job.progress.fraction else ""
-        return job.error["code"] if job.error else progress
+        return job.error["code"] if job.error else ", ".join(filter(None, [progress, why_waiting(job)]))
     if "count" in job.result:
         return format(job.result["count"], separator)
     if job.result.get("solvable") is False:
         return "no solution"
     headline = THOUSANDS.sub(separator, job.headline or "")
     return headline[:1].lower() + headline[1:]
+
+
+def why_waiting(job: Job) -> str:
+    return f"waiting: {job.waiting['reason'].replace('_', ' ')}" if job.waiting else ""
 
 
 def running_seconds(job: Job) -> float | None:
@@ -52,8 +58,32 @@ def batch_counts(batch: Batch) -> str:
     return ", ".join(f"{count:,} {state}" for state, count in batch.counts.items() if count)
 
 
+def local_time(moment: datetime) -> str:
+    return f"{moment.astimezone():%Y-%m-%d %H:%M:%S %Z}"
+
+
+def file_size(size: float) -> str:
+    from rich.filesize import decimal
+
+    return decimal(int(size))
+
+
+def noun(subject: Job | Batch) -> str:
+    return type(subject).__name__.lower()
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def time_unit(seconds: float) -> tuple[str, float]:
+    """Return the largest unit of time that fits so many seconds, and its length."""
+    return next(((unit, length) for unit, length in TIME_UNITS.items() if seconds >= length), ("seconds", 1))
+
+
+def long_duration(seconds: float) -> str:
+    unit, length = time_unit(seconds)
+    return f"{seconds / length:,.1f} {unit}" if length > 1 else duration(seconds)
 
 
 def duration(seconds: float) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bezzel.cli.service.connection import live_workers
+from bezzel.cli.service.connection import is_bezzel
 from tests.flaky_proxy import FlakyProxy, reply_with, silent_port
 from tests.support.processes import is_running
 from tests.support.waiting import until
@@ -69,6 +69,6 @@ def test_another_program_at_the_default_address_is_not_taken_for_bezzel_or_sent_
     monkeypatch.setenv("BEZZEL_API_KEY", "bzl_secret")
     with FlakyProxy(service.url) as other:
         other.misbehave(reply)
-        assert live_workers(other.url) is None
-        assert live_workers(other.url) is not None
+        assert not is_bezzel(other.url)
+        assert is_bezzel(other.url)
     assert "Authorization" not in other.seen[0].headers

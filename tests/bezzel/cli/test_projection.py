@@ -4,7 +4,7 @@ from itertools import combinations
 
 import pytest
 
-from bezzel.cli.submitting.projection import project
+from bezzel.cli.submitting.projection import project, supports_a_projection
 from tests.published import SOLUTIONS
 
 
@@ -28,6 +28,24 @@ def test_a_sample_of_every_part_has_no_error(bezzel):
     printed = bezzel("count 9 --sample 4")
     assert printed.rows[0] == {"of": "solutions", "projected": str(SOLUTIONS[9]), "standard error": "0"}
     assert "not a count" in printed.err
+
+
+def test_no_more_parts_are_cut_than_there_are_units(bezzel):
+    units = json.loads(bezzel("estimate queens.count n=8 part=0 parts=1 --json").out)["units"]
+    printed = json.loads(bezzel(f"count 8 --sample {units + 5} --json").out)
+    assert (printed["parts"], printed["projected_count"]["total"]) == (units, SOLUTIONS[8])
+    assert "at most" in bezzel(f"count 8 --sample 3 --parts {units + 1}").err
+
+
+def test_two_parts_of_a_large_count_are_refused_before_they_run(bezzel):
+    refused = bezzel("count 29 --sample 2 --seed 3")
+    assert (refused.status, refused.out, "too few" in refused.err) == (2, "", True)
+
+
+@pytest.mark.parametrize("counts", [[0, 0, 0], [0, 0, 8, 0], [8, 8, 8, 8], [8, 16, 24, 80_000]])
+def test_empty_equal_or_wild_parts_support_no_projection(counts):
+    assert not supports_a_projection(counts, parts=100)
+    assert supports_a_projection(counts, parts=len(counts))
 
 
 def test_a_part_is_printed_with_its_partition_and_never_as_the_count(bezzel):

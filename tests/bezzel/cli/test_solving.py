@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -54,6 +55,12 @@ def test_tilings_are_counted(bezzel):
 def test_a_csplib_file_from_windows_is_solved(bezzel, base):
     Path("four.param").write_text("letting n = 4\r\nletting blocks = [[1, 2]]\r\n", "utf-16")
     assert bezzel(f"solve four.param --base {base}").out.split() == [str(col + base) for col in (2, 0, 3, 1)]
+
+
+def test_a_csplib_file_is_counted_and_listed_with_further_squares(bezzel):
+    Path("six.param").write_text("letting n = 6\nletting blocks = [[1, 2], [1, 3]]\n")
+    assert bezzel("count six.param").rows[0]["solutions"] == "2"
+    assert bezzel("enumerate six.param --blocked 0,3").out.splitlines() == SIX[3:]
 
 
 def test_a_fault_in_a_csplib_file_names_its_line(bezzel):
@@ -115,6 +122,7 @@ def test_a_refusal_names_the_size_at_fault(bezzel):
         ("enumerate 8 -o absent/all.csv", "No such file"),
         ("enumerate 8 -o all.csv --detach", "jobs watch"),
         ("solve 8.5", "neither"),
+        ("tile 6 --count -o b.txt", ".csv"),
         ("tile 8by8", "100x250"),
         ("tile 8 --missing b4", "row,col"),
         ("batch absent.csv", "No such file"),
@@ -179,7 +187,7 @@ def test_counts_are_saved_as_an_oeis_b_file(bezzel):
     assert Path("b000170.txt").read_bytes() == b"1 1\n2 0\n3 0\n4 2\n5 10\n6 4\n"
 
 
-@pytest.mark.parametrize("line", ["count 4 6", "count 8 --part 0 --parts 2", "tile 6 --count"])
+@pytest.mark.parametrize("line", ["count 4 6", "count 8 --part 0 --parts 2", "run tiling.count size=6"])
 def test_what_is_no_sequence_of_counts_is_no_b_file(bezzel, line):
     refused = bezzel(f"{line} -o b.txt")
     assert (refused.status, Path("b.txt").exists()) == (2, False)
@@ -192,7 +200,7 @@ def test_enumerate_gives_classes_and_sheets(bezzel):
     bezzel("enumerate 6 --symmetry -o classes.csv")
     assert Path("classes.csv").read_text().splitlines()[0].endswith("symmetry,class_size")
     bezzel("enumerate 8 --unique -o slide.svg --size 900 --coordinates")
-    assert Path("slide.svg").read_text().count("<use") == 12 * 8
+    assert len(re.findall("<use [^>]* x=", Path("slide.svg").read_text())) == 12 * 8
     assert 'width="900"' in Path("slide.svg").read_text()
 
 

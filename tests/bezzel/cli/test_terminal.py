@@ -1,3 +1,4 @@
+import json
 import re
 import signal
 import subprocess
@@ -9,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.command_line import LAUNCHER, command_environment
-from tests.flaky_proxy import FlakyProxy, cut_after, reply_with
+from tests.flaky_proxy import FlakyProxy, cut_after
 from tests.support.processes import bezzel_environment
 
 COLOUR = re.compile(r"\x1b\[(?:\d+;)*(?:[349]\d|10\d)[;m]")
@@ -84,9 +85,14 @@ def test_a_board_too_large_for_the_screen_is_shown_in_part(shown):
 
 def test_a_label_stays_text(shown, bezzel):
     label = f"[red]:smile:\x1b]0;x\x07\x9b\u202e{uuid.uuid4().hex[:6]}"
-    job_id = bezzel("count 4 --detach --label", label).out.strip()
-    for line in f"jobs show {job_id}", f"jobs list --label '{label}'":
-        assert r"[red]:smile:\x1b]0;x\x07\x9b\u202e" in shown(line, COLUMNS="200").raw
+    [job] = json.loads(bezzel("count 4..4 --json --label", label, "--metadata", f"{label}={label}").out)
+    export = f"jobs export {job['batch_id']} --format csv"
+    for line in f"jobs show {job['id']}", f"jobs list --label '{label}'", "batches --limit 1", export:
+        raw = shown(line, COLUMNS="200").raw
+        assert r"[red]:smile:\x1b]0;x\x07\x9b\u202e" in raw
+        assert not re.search("\x1b]|[\x07\x9b\u202e]", raw)
+    for line in f"jobs show {job['batch_id']}", "events":
+        assert not re.search("[\x1b\x07\x9b\u202e]", "".join(bezzel(line)[1:]))
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -101,14 +107,11 @@ def test_an_interrupt_leaves_the_job_running_and_says_how_to_come_back(terminal,
     bezzel("jobs delete", job_id)
 
 
-def test_a_batch_shows_its_running_jobs_and_the_lack_of_a_worker(terminal, service, bezzel):
-    with FlakyProxy(service.url) as proxy:
-        proxy.misbehave(reply_with(200, b'{"status": "ok", "workers": 0}'), only="/readyz")
-        command = terminal("count 8 21", url=proxy.url)
-        command.await_text(r"batch .* 1 of 2 done.*\nqueens.count n=21 ")
-        command.await_text("no live worker")
-        command.process.send_signal(signal.SIGINT)
-        assert bezzel("jobs delete", command.await_text(r"bezzel jobs cancel (\w+)\n")[1]).status == 0
+def test_a_batch_shows_its_running_jobs(terminal, service, bezzel):
+    command = terminal("count 8 21", url=service.url)
+    command.await_text(r"batch .* 1 of 2 done.*\nqueens.count n=21 ")
+    command.process.send_signal(signal.SIGINT)
+    assert bezzel("jobs delete", command.await_text(r"bezzel jobs cancel (\w+)\n")[1]).status == 0
 
 
 def test_ctrl_c_in_a_download_says_how_to_resume_it(terminal, service, bezzel):

@@ -72,7 +72,7 @@ def test_a_batch_keeps_its_order(client):
 
 
 def test_jobs_are_listed_across_pages_by_a_label_that_stays_text(client, monkeypatch):
-    monkeypatch.setattr("bezzel.client.client.PAGE_JOBS", 2)
+    monkeypatch.setattr("bezzel.client.managing.PAGE_JOBS", 2)
     label = f"a&limit=1 #+%{uuid.uuid4()}"
     batch = client.submit_batch([{"kind": "queens.count", "n": 4, "label": label}] * 5)
     assert [job.id for job in client.jobs(label=label)] == batch.job_ids[::-1]
