@@ -1,44 +1,60 @@
-"""`bezzel referee`: adds up a ledger, and runs lines of it again in this process. It needs no service."""
+"""`bezzel referee`: merges a ledger's subtotals as the service does, and runs shards again. It needs no service."""
+
+from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from typer import Argument, Option, Typer
 
 from bezzel.cli.exits import BadInput, Failure, as_text
 from bezzel.cli.help import examples
+from bezzel.cli.jobs.finding import PANEL
+from bezzel.cli.views.terminal import say
+from bezzel.client.records import Json
 
-Json = dict[str, Any]
+if TYPE_CHECKING:
+    from services.kinds.kind import Kind, Plan
+
+NOT_FROM_SUBTOTALS = ("stored_bytes", "audited", "audited_on_other_host")
+"""The fields of a result that describe how it was made and stored."""
+OTHER_RELEASE = "This release cuts that job into shards differently. Use the release that the ledger names."
+LONGEST_QUOTE = 200
 
 app = Typer()
 
 
-@dataclass
-class Tally:
-    shards: int = 0
-    units: int = 0
-    """Every unit before this one has been seen, once."""
-    totals: Counter[str] = field(default_factory=Counter)
-    chosen: dict[int, Json] = field(default_factory=dict)
-    """The subtotals of the shards to run again."""
+class Subtotals(Sequence[Json]):
+    """Holds the subtotals as text, since a count that took months has millions."""
 
-    def add(self, shard: Json) -> None:
-        start, stop = shard["range"]
-        if (shard["number"], start) != (self.shards, self.units):
-            raise Failure(f"Shard {self.shards}, from unit {self.units}, is missing or out of place.")
-        if shard["subtotal"] is None:
-            raise Failure(f"Shard {self.shards} has no subtotal: it is unfinished, or damaged.")
-        self.shards += 1
-        self.units = stop
-        self.totals.update({name: value for name, value in shard["subtotal"].items() if type(value) is int})
+    def __init__(self) -> None:
+        self.texts: list[str] = []
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __getitem__(self, number: Any) -> Any:
+        return json.loads(self.texts[number])
+
+
+class Ledger(NamedTuple):
+    kind: Kind[Any, Any]
+    spec: Json
+    problem: Any
+    plan: Plan
+    is_planned_as_here: bool
+    stated_result: Json | None
+    subtotals: Subtotals
+    totals: Counter[str]
+    """The sum of each whole number in the subtotals."""
 
 
 @app.command(
-    rich_help_panel="Work with stored jobs",
+    rich_help_panel=PANEL,
     epilog=examples(
         ("referee ledger.ndjson", "add it up"),
         ("referee ledger.ndjson --rerun 41", "and run shard 41 again, here"),
@@ -49,60 +65,99 @@ def referee(
     rerun: Annotated[list[int] | None, Option(min=0, metavar="SHARD", help="Run it again. Repeatable.")] = None,
 ) -> None:
     """Check a job's ledger of shards. The exit status is 1 if it does not hold up."""
-    try:
-        lines = _read_lines(file)
-        job = next(lines)
-        tally = _add_up(lines, set(rerun or ()))
-        _check_totals(job, tally)
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, StopIteration):
-        raise BadInput(f"{file} is not a whole ledger. Save one with: bezzel jobs ledger ID -o FILE") from None
-    for number in rerun or ():
-        if number not in tally.chosen:
-            raise BadInput(f"This ledger's shards run from 0 to {tally.shards - 1}.")
-        _rerun(job, number, tally.chosen[number])
+    with _refusing_other_files(file), file.open("rb") as lines:
+        ledger = _read_ledger(json.loads(line) for line in lines if line.strip())
+        if rerun and max(rerun) >= len(ledger.subtotals):
+            raise BadInput(f"This ledger's shards run from 0 to {len(ledger.subtotals) - 1}.")
+        print(f"shards\t{len(ledger.subtotals)}")
+        for name, total in ledger.totals.items():
+            print(f"{as_text(name)}\t{total}")
+        _check_result(ledger)
+        for number in rerun or ():
+            _rerun(ledger, number)
 
 
-def _read_lines(file: Path) -> Iterator[Json]:
-    with file.open("rb") as lines:
-        yield from map(json.loads, lines)
-
-
-def _add_up(shards: Iterator[Json], chosen: set[int]) -> Tally:
-    tally = Tally()
-    for shard in shards:
-        tally.add(shard)
-        if shard["number"] in chosen:
-            tally.chosen[shard["number"]] = shard["subtotal"]
-    return tally
-
-
-def _check_totals(job: Json, tally: Tally) -> None:
-    plan, result = job["plan"], job["result"] or {}
-    has_enough = plan["enough_entries"] is not None and tally.totals["count"] >= plan["enough_entries"]
-    if tally.units != plan["units"] and not has_enough:  # a list with a limit ends once it has that many
-        raise Failure(f"The shards cover {tally.units:,} units of {plan['units']:,}.")
-    print(f"shards\t{tally.shards}")
-    for name, total in tally.totals.items():
-        print(f"{as_text(name)}\t{total}")
-    stated = result.get("part_count", result.get("count"))
-    if job["kind"] == "queens.count" and stated not in (None, tally.totals["count"]):
-        raise Failure(f"The subtotals add up to {tally.totals['count']}, and the job says {stated}.")
-
-
-def _rerun(job: Json, number: int, subtotal: Json) -> None:
+@contextmanager
+def _refusing_other_files(file: Path) -> Iterator[None]:
     from services.core.errors import Refusal
+
+    try:
+        yield
+    except Refusal as refusal:
+        raise BadInput(f"The ledger's job is not allowed here: {refusal}") from None
+    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError, StopIteration):
+        raise BadInput(f"{file} is not a whole ledger. Save one with: bezzel jobs ledger ID -o FILE") from None
+
+
+def _read_ledger(lines: Iterator[Json]) -> Ledger:
     from services.core.settings import Settings
-    from services.kinds.in_memory import run_shard_in_memory
     from services.kinds.kind import Plan
     from services.kinds.registry import KINDS
 
-    kind = KINDS.get(str(job["kind"]))
-    if kind is None or kind.plan_version != job.get("plan_version"):
-        raise BadInput("This release cuts that job into shards differently. Use the release that the ledger names.")
+    job = next(lines)
+    if not (kind := KINDS.get(job["kind"])):
+        raise BadInput(f"This release has no kind {job['kind']!r}. Use the release that the ledger names.")
+    problem = kind.problem(kind.request_type.model_validate({"kind": kind.name, **job["spec"]}), Settings())
+    plan = Plan(**job["plan"])
+    is_planned_as_here = job["plan_version"] == kind.plan_version
+    return Ledger(kind, job["spec"], problem, plan, is_planned_as_here, job["result"], *_read_shards(lines, plan))
+
+
+def _read_shards(shards: Iterable[Json], plan: Plan) -> tuple[Subtotals, Counter[str]]:
+    """Check that the shards cover the plan once, and return their subtotals and totals."""
+    subtotals, covered = Subtotals(), 0
+    totals: Counter[str] = Counter()
+    for number, shard in enumerate(shards):
+        units = plan.units_of(number)
+        if (shard["number"], shard["range"]) != (number, [units.start, units.stop]):
+            raise Failure(f"Shard {number}, from unit {units.start}, is missing or out of place.")
+        if shard["subtotal"] is None:
+            raise Failure(f"Shard {number} has no subtotal: it is unfinished, or damaged.")
+        subtotals.texts.append(json.dumps(shard["subtotal"]))
+        totals.update({name: value for name, value in shard["subtotal"].items() if type(value) is int})
+        covered = units.stop
+    has_enough = plan.enough_entries is not None and totals["count"] >= plan.enough_entries
+    if covered != plan.units and not has_enough:  # a list with a limit ends once it has that many
+        raise Failure(f"The shards cover {covered:,} units of {plan.units:,}.")
+    return subtotals, totals
+
+
+def _check_result(ledger: Ledger) -> None:
+    """Fail unless each field of the stated result is what the kind's own merge makes of the subtotals."""
+    from services.kinds.kind import Stored
+
+    kind, stated = ledger.kind, ledger.stated_result or {}
     try:
-        found = run_shard_in_memory(kind, job["spec"], Settings(), Plan(**job["plan"]), number)
-    except (Refusal, ValueError, LookupError, TypeError) as error:
-        raise BadInput(f"The ledger's job cannot be run here: {error}") from None
-    if json.loads(json.dumps(found)) != subtotal:
-        raise Failure(f"Shard {number} gives {json.dumps(found)} here, and the ledger says {json.dumps(subtotal)}.")
+        summary = kind.merge(ledger.problem, ledger.subtotals, Stored(ledger.totals["count"], size=0))
+        merged = json.loads(json.dumps(kind.result(ledger.problem, summary, 0)))
+    except (ValueError, LookupError, TypeError, ArithmeticError) as error:
+        faults = [f"The subtotals are inconsistent: {error}."]
+    else:
+        faults = [
+            f"The subtotals give {name} = {_quoted(merged.get(name))}, and the job says {_quoted(value)}."
+            for name, value in stated.items()
+            if name not in NOT_FROM_SUBTOTALS and value != merged.get(name)
+        ]
+    if faults:
+        raise Failure(*faults) if ledger.is_planned_as_here else BadInput(*faults, OTHER_RELEASE)
+    print(f"result\t{'follows from the subtotals' if stated else 'none is stated'}")
+    if unchecked := [name for name in stated if name in NOT_FROM_SUBTOTALS]:
+        say(f"Not checked, as the subtotals do not show it: {', '.join(unchecked)}.", style="dim")
+
+
+def _rerun(ledger: Ledger, number: int) -> None:
+    from services.core.settings import Settings
+    from services.kinds.in_memory import run_shard_in_memory
+
+    if not ledger.is_planned_as_here:
+        raise BadInput(OTHER_RELEASE)
+    found = run_shard_in_memory(ledger.kind, ledger.spec, Settings(), ledger.plan, number)
+    stated = ledger.subtotals[number]
+    if json.loads(json.dumps(found)) != stated:
+        raise Failure(f"Shard {number} gives {_quoted(found)} here, and the ledger says {_quoted(stated)}.")
     print(f"shard {number}\tconfirmed")
+
+
+def _quoted(value: object) -> str:
+    text = json.dumps(value)
+    return text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]}…"
