@@ -35,7 +35,7 @@ def allow_origins(app: Flask, origins: Sequence[str]) -> None:
 
 
 def is_preflight() -> bool:
-    """A browser's question before a request from another origin. It never carries a key, and runs no route."""
+    """Say whether this is a browser's keyless question before a request from another origin. It runs no route."""
     return request.method == "OPTIONS" and "Access-Control-Request-Method" in request.headers
 
 

@@ -17,7 +17,7 @@ class Cost(NamedTuple):
 
     @property
     def is_costly(self) -> bool:
-        """Whether the work takes some 50 MB or half a second, and so must run alone."""
+        """Say whether the work takes some 50 MB or half a second, and so must run alone."""
         return self.json_bytes > COSTLY_JSON_BYTES or self.numbers > COSTLY_NUMBERS or self.memory > COSTLY_MEMORY
 
 

@@ -25,7 +25,7 @@ class Quota:
         self._lock = threading.Lock()
 
     def take(self, owner: str, amount: int = 1, held: int = 0, insist: bool = False) -> None:
-        """In place of what the request already `held`. One request alone is never refused, however large."""
+        """Reserve an amount in place of what the request already `held`. One request alone is never refused."""
         with self._lock:
             if amount > held and not insist:
                 self._enforce(f"{self.setting}_per_key", self._taken[owner] - held, amount, "Your")
@@ -66,7 +66,7 @@ class CostlyLock:
             self._in_process.release()
 
     def _lock_file(self) -> None:
-        """A lock on a file ends with its process, however that dies."""
+        """Wait in turn for the lock on the file, which ends with its process, however that dies."""
         fcntl.lockf(self._file, fcntl.LOCK_EX, 1, NEXT_BYTE)
         fcntl.lockf(self._file, fcntl.LOCK_EX, 1, RUNNING_BYTE)
         fcntl.lockf(self._file, fcntl.LOCK_UN, 1, NEXT_BYTE)

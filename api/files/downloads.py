@@ -77,7 +77,7 @@ def _wanted_range(size: int) -> tuple[int, int] | None:
 
 
 def _marked_if_broken(pieces: Iterator[bytes], room: float = math.inf) -> Iterator[bytes]:
-    """`room` is the promised length, which the mark must not make up."""
+    """Yield the pieces, and BROKEN_OFF if they fail. The mark stops short of `room`, the promised length."""
     try:
         for piece in pieces:
             room -= len(piece)

@@ -21,7 +21,7 @@ class Link(NamedTuple):
 
 class Links:
     def __init__(self, exports: Sequence[Export], pages: Mapping[ResourceName, str]) -> None:
-        """`pages` are the paths of the resources that can also be read as JSON."""
+        """Take the table's rows, and the paths of the resources that can also be read as pages of JSON."""
         self.exports, self.pages = exports, pages
         self._of_resources = cache(lambda resources: list(self._links(resources)))
 
@@ -47,7 +47,7 @@ class Links:
         return self._of_resources(tuple(kind.stored.resources) if kind.stored else ())
 
     def _links(self, resources: Iterable[ResourceName]) -> Iterator[Link]:
-        """A link is named for its format, such as `csv`. Where that is taken, the resource's name comes first."""
+        """Yield the links, each named for its format, such as `csv`. If that is taken, the resource's name leads."""
         taken: set[str] = set()
         for name in resources:
             exports = [export for export in self.exports if export.resource.name == name]
@@ -62,7 +62,7 @@ class Links:
 
 
 def _under_job(path: str) -> str:
-    """Of the solutions, the link is to the first."""
+    """Return a route's path below its job. A path to one solution leads to the first."""
     return path.removeprefix(f"{JOB}/").replace("<int:index>", "0")
 
 

@@ -14,7 +14,7 @@ WRITERS = ("bezzel", "pillow", "pyarrow")
 
 
 def tag_reply(*identity: object) -> None:
-    """`identity` and the request's address must decide the reply's bytes. It raises if a precondition says so."""
+    """Give the reply an ETag, and enforce the preconditions. `identity` and the address must decide its bytes."""
     g.etag = sha256(repr((identity, request.full_path, _versions())).encode()).hexdigest()[:32]
     enforce_preconditions()
 
@@ -25,7 +25,7 @@ def reply_tag() -> str | None:
 
 
 def enforce_preconditions() -> None:
-    """A reply that has no tag matches only `*`."""
+    """Answer 412 or 304 if a precondition calls for it. A reply that has no tag matches only `*`."""
     tag = reply_tag() or ""
     if "If-Match" in request.headers and not request.if_match.contains(tag):
         raise PreconditionFailed("This is no longer the file that If-Match names. Fetch it again from its start.")

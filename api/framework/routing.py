@@ -178,5 +178,5 @@ class Routes:
 
 
 def next_page(**changed: object) -> str:
-    """This request's path and query, with some parameters changed."""
+    """Return this request's path and query, with some parameters changed."""
     return public_path(f"{request.path}?{urlencode(request.args.to_dict(flat=False) | changed, doseq=True)}")

@@ -101,7 +101,7 @@ def unknown_name(name: str, known: Iterable[str]) -> str:
 
 
 def _faults(errors: list[ErrorDetails], data: Any, pointer: str) -> dict[str, str]:
-    """A value that fits no branch of a union fails in each. Only the deepest failures are worth reading."""
+    """Map each place to its fault. A value that fits no branch of a union fails in each, so keep only the deepest."""
     reasons: dict[str, list[str]] = {}
     for error in errors[: 4 * MOST_ERRORS]:
         reasons.setdefault(pointer + _pointer(_path(error, data)), []).append(_reason(error))
@@ -110,7 +110,7 @@ def _faults(errors: list[ErrorDetails], data: Any, pointer: str) -> dict[str, st
 
 
 def _path(error: ErrorDetails, data: Any) -> list[str | int]:
-    """The location, without the names of union branches that pydantic puts in it."""
+    """Return an error's location, without the names of union branches that pydantic puts in it."""
     path = []
     for step in error["loc"]:
         if (isinstance(data, dict) and step in data) or (isinstance(data, list) and step in range(len(data))):

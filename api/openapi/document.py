@@ -113,7 +113,7 @@ def _query_parameters(route: Route) -> list[Json]:
 
 
 def _for_query_string(schema: Json, definitions: Json) -> Json:
-    """A query string has no null: a parameter is simply left out."""
+    """Return the schema without null, as a query string leaves such a parameter out."""
     own = {
         name: value for name, value in schema.items() if name not in ("anyOf", "$ref", "title") and value is not None
     }

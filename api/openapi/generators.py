@@ -10,14 +10,14 @@ _PREFIX = "#/components/schemas/"
 
 
 def file_content(media_type: str) -> Json:
-    """Some generators know only text and plain bytes, so any other file is offered as plain bytes too."""
+    """Describe a file's content. Some generators know only text and plain bytes, so offer plain bytes too."""
     if media_type.startswith("text/"):
         return {media_type: {"schema": {"type": "string"}}}
     return {offered: {"schema": {"type": "string", "format": "binary"}} for offered in (media_type, BINARY)}
 
 
 def describe_defaults(schemas: Json) -> None:
-    """openapi-typescript makes a field required if it has a `default`, so it goes in words and in `x-default`."""
+    """Move each `default` into words and `x-default`, as openapi-typescript would make its field required."""
     for schema in schemas.values():
         for field in schema.get("properties", {}).values():
             if (default := field.pop("default", None)) is not None:
@@ -26,7 +26,7 @@ def describe_defaults(schemas: Json) -> None:
 
 
 def narrow_jobs_by_kind(schemas: Json, result_schemas: dict[str, Json]) -> None:
-    """Makes `Job` one of a variant for each kind, so that a client learns the type of `result` from `kind`."""
+    """Give `Job` a variant for each kind, so that a client learns the type of `result` from `kind`."""
     job = schemas["Job"]
     own = ("kind", "result")
     schemas["JobFields"] = {

@@ -13,12 +13,12 @@ TENS, UNITS = ZERO + np.array(np.divmod(range(100), 10), np.uint8)
 
 
 def widest(numbers: NDArray[np.integer[Any]], base: int = 0) -> int:
-    """The most digits that any of the numbers has, once `base` is added."""
+    """Return the most digits that any of the numbers has, once `base` is added."""
     return len(str(int(numbers.max(initial=0)) + base))
 
 
 def decimal(numbers: NDArray[np.integer[Any]]) -> NDArray[np.bytes_]:
-    """An array of the same shape that holds the digits of each number. None may be negative."""
+    """Return an array of the same shape that holds the digits of each number. None may be negative."""
     width = widest(numbers)
     text = np.zeros(numbers.shape, f"S{width}")
     _put_each(numbers.astype(np.int64).ravel(), width, text.reshape(-1).view(np.uint8))
@@ -33,7 +33,7 @@ def _put_each(numbers: NDArray[np.int64], width: int, text: Bytes) -> None:
 
 @inlined
 def put_number(text: Bytes, at: int, number: int) -> int:
-    """Writes the digits from `at` on, and returns where they end. `number` is not negative, and `text` has room.
+    """Write the digits from `at` on, and return where they end. `number` is not negative, and `text` has room.
 
     The indexes are unsigned, so that Numba does not check them for counting from the end.
     """

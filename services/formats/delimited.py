@@ -47,7 +47,7 @@ def _put_rows(
     suffix: Bytes,
     text: Bytes,
 ) -> int:
-    """Returns the end of the text, which must have room for it all."""
+    """Write the rows into `text`, which must have room for them all, and return where they end."""
     rows, cols = table.shape
     at = 0
     for row in range(rows):

@@ -13,7 +13,7 @@ Padded = NDArray[np.bytes_]
 
 
 def joined(*pieces: Padded | bytes) -> Padded:
-    """The pieces side by side, element by element. Their shapes broadcast."""
+    """Put the pieces side by side, element by element. Their shapes broadcast."""
     arrays = {str(place): np.asarray(piece) for place, piece in enumerate(pieces)}
     shape = np.broadcast_shapes(*(array.shape for array in arrays.values()))
     text = np.empty(shape, [(place, array.dtype) for place, array in arrays.items()])
@@ -23,7 +23,7 @@ def joined(*pieces: Padded | bytes) -> Padded:
 
 
 def comma_separated(cells: Padded) -> Padded:
-    """Merges the last axis into one string."""
+    """Merge the last axis into one string, with commas between its cells."""
     text: NDArray[Any] = joined(b",", cells).view(np.uint8)
     text[..., 0] = 0  # the first comma becomes padding
     return text.view(f"S{text.shape[-1]}")[..., 0]

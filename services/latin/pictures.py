@@ -26,6 +26,6 @@ def square_scene(n: int, numbers: Cells, symbols: Cells) -> Scene:
 
 
 def _colour(symbol: int, n: int) -> Colour:
-    """Hues go once round the wheel, and neighbours differ in lightness too."""
+    """Choose a symbol's colour. Hues go once round the wheel, and neighbours differ in lightness too."""
     channels = hls_to_rgb(symbol / n, LIGHTNESSES[symbol % 3], SATURATION)
     return "#" + bytes(round(255 * channel) for channel in channels).hex()

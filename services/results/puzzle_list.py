@@ -18,7 +18,7 @@ class PuzzleList:
     chunks: Chunks
 
     def stream(self, indexes: range) -> Iterator[list[Puzzle]]:
-        """A run that lies within the list, a chunk at a time."""
+        """Yield a run that lies within the list, a chunk at a time."""
         for first, chunk in self.chunks.between(indexes.start, indexes.stop):
             try:
                 decoded = puzzles.decode(chunk, self.n)

@@ -30,7 +30,7 @@ BACKWARD_RUN = 16 * CHUNK_SOLUTIONS  # fetched at once for the mirrored half, wh
 
 
 def chunks_of(pieces: Iterable[Solutions], shape: EntryShape, codec: Codec) -> Iterator[Chunk]:
-    """Each piece has one entry in each column. Every chunk but the last is full.
+    """Encode pieces, which have an entry in each column, as chunks. Every chunk but the last is full.
 
     Raises ValueError for an entry that the codec could not give back unchanged.
     """
@@ -38,7 +38,7 @@ def chunks_of(pieces: Iterable[Solutions], shape: EntryShape, codec: Codec) -> I
 
 
 def in_chunk_sizes(pieces: Iterable[NDArray[Any]]) -> Iterator[NDArray[Any]]:
-    """The same columns, in arrays of CHUNK_SOLUTIONS each, but for the last."""
+    """Yield the same columns in arrays of CHUNK_SOLUTIONS each, but for the last."""
     waiting: list[Solutions] = []
     room = CHUNK_SOLUTIONS
     for piece in pieces:
@@ -100,7 +100,7 @@ class SolutionList:
         return np.concatenate([self._room_for(0), *self.stream(start, stop)])
 
     def pick(self, indexes: Indexes) -> Solutions:
-        """The solutions at these indexes, in the order given. Each chunk is decoded at most once."""
+        """Return the solutions at these indexes, in the order given. Each chunk is decoded at most once."""
         mirrored = indexes >= self._stored
         places = np.where(mirrored, 2 * self._stored - 1 - indexes, indexes)
         order = np.argsort(places)
@@ -138,7 +138,7 @@ class SolutionList:
             stop = run[0][0]
 
     def _covering(self, places: Indexes) -> Iterator[tuple[int, Chunk]]:
-        """Where many of the chunks are wanted, fetching all in runs is quicker than a query for each."""
+        """Fetch the chunks that hold these places. If many are wanted, fetching all beats a query for each."""
         if len(places) and places[-1] - places[0] < 4 * CHUNK_SOLUTIONS * len(places):
             return self.chunks.between(int(places[0]), int(places[-1]) + 1)
         return self.chunks.holding(places.tolist())

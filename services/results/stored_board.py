@@ -48,7 +48,7 @@ class StoredBoard(ABC):
         return cells
 
     def stream(self, window: Window) -> Iterator[tuple[Window, Cells]]:
-        """The window in reading order, in pieces of bounded size: some whole rows, or a part of one long row."""
+        """Yield the window in reading order, in pieces of bounded size: some whole rows, or a part of one long row."""
         height = max(1, PIECE_SQUARES // window.width)
         width = min(PIECE_SQUARES, window.width)
         for top in range(window.top, window.bottom, height):

@@ -30,7 +30,7 @@ class TiledBoard(StoredBoard):
         return tiling_scene(self.read(window.grown()))
 
     def tiles(self, numbers: range) -> NDArray[np.int64]:
-        """The squares of these tiles, all of which exist, in shape (tiles, 3, 2)."""
+        """Return the squares of these tiles, all of which exist, in shape (tiles, 3, 2)."""
         found = [np.empty((0, 3), np.int64)]
         for block in self._owners(numbers) if numbers else ():
             found.append(

@@ -37,7 +37,10 @@ CLEAR_SQUARE_PIXELS, LARGEST_SVG_SQUARE_PIXELS, LARGEST_PNG_SQUARE_PIXELS = 6, 1
 
 
 def tiling_scene(framed: Cells) -> Scene:
-    """`framed` is the window and one more square on every side, to show where tiles go on. Off the board it is 0."""
+    """Draw a window of a tiling.
+
+    `framed` is the window and one more square on every side, to show where tiles go on. Off the board it is 0.
+    """
     cells = framed[1:-1, 1:-1]
     height, width = cells.shape
     side = max(height, width)

@@ -39,7 +39,7 @@ class Opened(Generic[Reader]):
 
     @property
     def reason(self) -> str:
-        """Why a job that has succeeded has no solution, if its result says."""
+        """Say why a job that has succeeded has no solution, if its result tells."""
         return KINDS[self.job.kind].result(self.problem, self.job.summary, self.base).get("reason") or ""
 
     def description(self, rows: int) -> str:

@@ -98,7 +98,7 @@ def select_solutions(job_id: str, query: FileQuery) -> Excerpt:
 
 
 def _json_reply(excerpt: Excerpt, write: Stream) -> Response | Later:
-    """Only a solution that outgrows a page is streamed. Any other reply is whole, or else a problem."""
+    """Reply with JSON that is made whole before it is sent. Only a solution that outgrows a page is streamed."""
     if excerpt.numbers > limits().max_page_numbers:
         return Later(lambda: send(File(write), "application/json"), Cost(memory=excerpt.memory()))
     return Response(b"".join(write()), mimetype="application/json")

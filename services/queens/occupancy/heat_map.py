@@ -52,7 +52,7 @@ class Occupancy:
         return "".join(f"{row}\n" for row in rows).encode()
 
     def _used_squares(self) -> Iterator[Shape]:
-        """The heat runs from the least used square to the most used, leaving out those that no solution uses."""
+        """Draw the squares that solutions use, with a heat that runs from the least used to the most used."""
         most, solutions = int(self.cells.max()), int(self.cells[0].sum())
         least = int(self.cells.min(initial=most, where=self.cells > 0))
         for row, col in np.argwhere(self.cells).tolist():

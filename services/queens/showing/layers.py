@@ -24,7 +24,7 @@ class Layers:
         return self.cube.n
 
     def as_text(self, base: int) -> bytes:
-        """One layer under another, with a blank line between."""
+        """Draw one layer under another, with a blank line between."""
         drawings = []
         for name, queens in self._named(base).items():
             rows = [["."] * self.cube.n for _ in range(self.cube.n)]
@@ -37,7 +37,7 @@ class Layers:
         return self.sheet(base).scene(least_pixels_a_square=FEWEST_PIXELS_A_SQUARE)
 
     def _named(self, base: int) -> dict[str, list[Square]]:
-        """Every layer's queens, in order, under a name such as "0, 3"."""
+        """Return every layer's queens, in order, under a name such as "0, 3"."""
         layers: dict[tuple[int, ...], list[Square]] = {
             layer: [] for layer in product(range(self.cube.n), repeat=self.cube.dimensions - 2)
         }

@@ -18,12 +18,12 @@ LETTERS = 26
 
 
 def numbers_in(notation: Notation, n: int) -> int:
-    """The size of one solution, where a square of a drawn board counts as a number."""
+    """Count the numbers in one solution, where a square of a drawn board counts as a number."""
     return n * {"columns": 1, "matrix": n, "rows": n, "algebraic": 2, "squares": 2}[notation]
 
 
 def notate(solutions: Solutions, notation: Notation, base: int, bound: int | None = None) -> NDArray[Any]:
-    """Numbers or byte strings, indexed by solution and then by row. Their type does not depend on the values.
+    """Write solutions as numbers or byte strings, by solution and then by row. No value changes their type.
 
     The numbers are below `bound`, which is n for a board.
     """
@@ -65,7 +65,7 @@ def _square_names(solutions: Solutions, n: int) -> NDArray[np.bytes_]:
 
 @kernel
 def _put_names(solutions: NDArray[np.int64], width: int, text: Bytes) -> None:
-    """Each name gets `width` bytes of `text`, which must start as zeros."""
+    """Write each queen's square, such as b4, in `width` bytes of `text`, which must start as zeros."""
     count, n = solutions.shape
     for at in range(count):
         for row in range(n):
@@ -76,7 +76,7 @@ def _put_names(solutions: NDArray[np.int64], width: int, text: Bytes) -> None:
 
 @inlined
 def _put_file(text: Bytes, at: int, col: int) -> int:
-    """Writes the file's letters from `at` on, and returns where they end. Column 25 is z, and 26 is aa."""
+    """Write the column's letters from `at` on, and return where they end. Column 25 is z, and 26 is aa."""
     end = at
     rest = col
     while rest >= 0:

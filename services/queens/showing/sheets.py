@@ -34,7 +34,7 @@ class Sheet:
         return cls(board, [list(enumerate(solution)) for solution in solutions], title, **options)
 
     def scene(self, pixels: int | None = None, least_pixels_a_square: int = 0) -> Scene:
-        """`pixels` is the picture's width. By default a bare board has a whole number of pixels to a square."""
+        """Draw the sheet so many `pixels` wide. By default a bare board has a whole number of pixels to a square."""
         width, height = self.extent
         svg_scale, png_scale = (pixels or SVG_PIXELS) / width, (pixels or PNG_PIXELS) / width
         if not (pixels or self.captions or self.coordinates):
@@ -56,7 +56,7 @@ class Sheet:
 
     @property
     def line(self) -> float:
-        """The room for a line of text."""
+        """Return the room for a line of text."""
         return self.n / 8
 
     @property
@@ -65,12 +65,12 @@ class Sheet:
 
     @property
     def edge(self) -> float:
-        """The paper round a board. A bare one has none."""
+        """Return the width of the frame and the paper round a board. A bare board has no paper."""
         return self.border + (self.line / 2 if self.captions or self.coordinates else 0)
 
     @property
     def cell(self) -> tuple[float, float]:
-        """The width and height of a board with its paper and its text."""
+        """Return the width and height of a board with its paper and its text."""
         side = self.n + 2 * self.edge + self.line * self.coordinates
         return side, side + self.line * bool(self.captions)
 
@@ -81,7 +81,7 @@ class Sheet:
         return self.across * width, down * height + self.line * bool(self.footer)
 
     def corners(self) -> Iterator[tuple[float, float]]:
-        """The top left corner of each board's first square."""
+        """Yield the top left corner of each board's first square."""
         width, height = self.cell
         for place in range(len(self.boards)):
             down, across = divmod(place, self.across)
@@ -100,7 +100,7 @@ class Sheet:
             yield Label(width / 2, height - 0.7 * self.line, 0.6 * self.line, self.footer)
 
     def _coordinates(self, left: float, top: float) -> Iterator[Label]:
-        """Letters below and numbers to the left, as in the squares' names. A large board labels only some lines."""
+        """Yield letters below and numbers to the left, as in the name b4. A large board labels only some lines."""
         step = math.ceil(self.n / LARGEST_CHESSBOARD)
         height = 0.55 * min(step, self.line)
         away = self.border + self.line / 3

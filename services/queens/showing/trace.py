@@ -14,7 +14,7 @@ class Step(NamedTuple):
 
 
 def backtracking_steps(n: int) -> Iterator[Step]:
-    """They end with the last queen of the first solution, or on an empty board if there is none."""
+    """Yield the steps up to the last queen of the first solution, or to an empty board if there is none."""
     for step in _steps_from(n, 0, 0, 0, 0):
         yield step
         if is_solving(step, n):
@@ -26,7 +26,7 @@ def is_solving(step: Step, n: int) -> bool:
 
 
 def _steps_from(n: int, row: int, columns: int, diagonals: int, antidiagonals: int) -> Iterator[Step]:
-    """The masks have a bit for each column of `row` that is attacked along such a line.
+    """Yield the steps from `row` down. Each mask has a bit for each column that is attacked along such a line.
 
     One row further down, a diagonal is one column to the right, and an antidiagonal one to the left.
     """

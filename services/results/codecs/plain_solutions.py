@@ -19,7 +19,7 @@ def column_type(largest: int) -> np.dtype[Any]:
 
 
 def encode(solutions: Solutions, bound: int) -> Chunk:
-    """Raises ValueError unless every number is from 0 to `bound` - 1."""
+    """Store the solutions as a chunk. Raises ValueError unless every number is from 0 to `bound` - 1."""
     if solutions.min() < 0 or solutions.max() >= bound:
         raise ValueError(f"an entry holds a number that is not from 0 to {bound - 1}")
     narrowed = solutions.astype(column_type(bound - 1), copy=False)

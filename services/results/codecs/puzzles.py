@@ -12,7 +12,7 @@ GIVEN = 0x80
 
 
 def encode(puzzles: Sequence[Puzzle]) -> Chunk:
-    """They are of one size, which is at most 128."""
+    """Store puzzles of one size, which is at most 128, as a chunk."""
     solutions, is_given, efforts = (np.array(field) for field in zip(*puzzles, strict=True))
     records = np.empty(len(puzzles), _record(solutions.shape[1]))
     records["effort"] = efforts
@@ -21,7 +21,7 @@ def encode(puzzles: Sequence[Puzzle]) -> Chunk:
 
 
 def decode(chunk: Chunk, n: int) -> list[Puzzle]:
-    """Raises ValueError if the chunk is not of this format."""
+    """Read a chunk's puzzles. Raises ValueError if the chunk is not of this format."""
     if chunk.codec != Codec.PUZZLES:
         raise ValueError(f"this release cannot read puzzles of codec {chunk.codec}")
     records = np.frombuffer(chunk.data, _record(n)).reshape(chunk.entries)

@@ -110,7 +110,7 @@ def _unrank(
     mirrored: bool,
     rows: Bytes,
 ) -> bool:
-    """The first level holds the empty board, and the two take turns. False if a row had no free square."""
+    """Fill `rows`, or return False if a row had no free square. The two levels take turns, from the empty board."""
     n = edges[0]
     parents, level = levels
     for band in range(len(edges) - 2, -1, -1):
@@ -167,7 +167,7 @@ def _inherit(codes: Bytes, start: int, count: int, parents: Words, used: int, st
 
 @inlined
 def _read_digits(strip: Words, digits: Words, count: int, n: int) -> None:
-    """A loop of its own, as a CPU overlaps the turns of two short loops better than those of one long one."""
+    """Read each code's next rank in a loop of its own, as a CPU overlaps two short loops better than a long one."""
     for at in range(0, count, LANES):
         free = free_squares(_boards(strip, at), whole_row(n))
         radix = popcounts(free) - where_zero(free)  # at least one, even for a damaged code
@@ -200,7 +200,7 @@ def _copy(strip: Words, count: int, level: Words, first: int) -> None:
 
 @inlined
 def _are_full(strip: Words, count: int, n: int) -> bool:
-    """A row with no free square got no queen, and so left a column empty."""
+    """Say whether every board has all its queens. A row with no free square got none, and left a column empty."""
     every_column = np.uint32((1 << n) - 1)
     always_taken = every_column
     for at in range(count):
@@ -226,7 +226,7 @@ def _write_rows(strip: Words, count: int, mirrored: bool, rows: Bytes, first: in
 
 @inlined
 def _four_columns(strip: Words, row: int, at: int) -> Lanes:
-    """Those of `row` and the next three, which may lie across two fields."""
+    """Return the queens' columns in `row` and the next three rows, which may lie across two fields."""
     field = QUEENS + row // 4
     shift = 8 * (row % 4)
     if not shift:

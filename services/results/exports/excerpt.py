@@ -59,11 +59,11 @@ class Excerpt:
 
     @property
     def has_equal_lines(self) -> bool:
-        """Every board has each column once, so as text all are the same length, in any notation."""
+        """Say whether all entries have one length as text. Boards do, as each has every column once."""
         return self.solutions.shape.is_board and not self.has_records
 
     def memory(self, group_numbers: int = GROUP_NUMBERS) -> int:
-        """About how many bytes a file of it holds while it waits for its reader, as measured with each format."""
+        """Return about how many bytes a file of it holds while it waits for its reader, as measured."""
         numbers = self.numbers
         in_group = max(self.entry_numbers, min(group_numbers, numbers))
         in_indexes = 0 if isinstance(self.indexes, range) else self.indexes.nbytes
@@ -73,11 +73,11 @@ class Excerpt:
         return replace(self, indexes=self.indexes[start:stop])
 
     def empty_group(self) -> Group:
-        """It shows the name, type and shape of every field."""
+        """Return a group of no entries, which shows the name, type and shape of every field."""
         return self._group(range(0), self.solutions.read(0, 0))
 
     def groups(self, numbers: int = GROUP_NUMBERS) -> Iterator[Group]:
-        """Each holds as many entries as fit in so many numbers, and at least one."""
+        """Yield groups that each hold as many entries as fit in so many numbers, and at least one."""
         size = max(1, numbers // self.entry_numbers)
         for start, solutions in zip(range(0, len(self), size), self._solutions(size), strict=True):
             yield self._group(self.indexes[start : start + size], solutions)
@@ -105,7 +105,7 @@ class Excerpt:
 
 
 def _regrouped(arrays: Iterable[Solutions], size: int) -> Iterator[Solutions]:
-    """The same solutions in groups of `size`, and then any that are left."""
+    """Yield the same solutions in groups of `size`, and then any that are left."""
     held: list[Solutions] = []
     room = size
     for array in arrays:

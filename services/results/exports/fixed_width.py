@@ -27,7 +27,7 @@ class FixedWidthFile:
         return self.header_bytes + (len(self.excerpt) * self.entry_bytes)
 
     def between(self, start: int, stop: int) -> Iterator[bytes]:
-        """The file's bytes from `start` to `stop - 1`."""
+        """Write the file's bytes from `start` to `stop - 1`."""
         skip = self.header_bytes
         body = started(self._body(max(0, start - skip), stop - skip)) if stop > skip else ()
         if start < skip:

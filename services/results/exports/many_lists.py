@@ -44,7 +44,7 @@ class JobLists(list[JobList]):
 
 
 def as_csv(lists: JobLists) -> File:
-    """`solution` is JSON, whose bracket keeps a spreadsheet from reading it as a number or a date."""
+    """Write CSV whose `solution` is JSON. Its bracket keeps a spreadsheet from reading it as a number or a date."""
 
     def write() -> Iterator[bytes]:
         lines = started(_lines(lists, b"%b,%d,", b',"', b'"\n'))
@@ -64,7 +64,7 @@ def as_parquet(lists: JobLists) -> File:
 
 
 def _lines(lists: JobLists, opening: bytes, between: bytes, closing: bytes) -> Iterator[bytes]:
-    """`opening` has places for the job's id and for n."""
+    """Write a line for each solution of each list. `opening` has places for the job's id and for n."""
     for each in lists:
         yield from numbered_lines(each.excerpt, opening % (each.job_id.encode(), each.n), between, closing)
 

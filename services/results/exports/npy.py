@@ -31,7 +31,7 @@ def _entries(excerpt: Excerpt) -> Iterator[bytes]:
 
 
 def _as_array(group: Group) -> NDArray[Any]:
-    """Records become a structured array."""
+    """Return a group as one array, which is structured if the entries are records."""
     if len(group) == 1:
         return group["solution"]
     fields = [(name, _field_type(values), values.shape[1:]) for name, values in group.items()]

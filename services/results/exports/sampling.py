@@ -9,7 +9,7 @@ Indexes = NDArray[np.int64]
 
 
 def sample_indexes(total: int, size: int, seed: int) -> Indexes:
-    """`size` different indexes below `total`, or all of them if there are no more, in ascending order."""
+    """Draw `size` different indexes below `total`, or all of them if there are no more, in ascending order."""
     if 2 * size <= total:
         return np.sort(_first_distinct(total, size, seed))
     # Draws mostly repeat by the end of so large a sample, so draw the indexes to leave out.
@@ -27,7 +27,7 @@ def _first_distinct(total: int, size: int, seed: int) -> Indexes:
 
 
 def _draws(total: int, attempts: int, seed: int) -> Indexes:
-    """More attempts only add draws at the end. Those past the list are dropped, as wrapping them would be biased."""
+    """Draw indexes, dropping those past the list, as wrapping would be biased. More attempts only add to the end."""
     words = np.frombuffer(shake_128(b"%d" % seed).digest(8 * attempts), "<i8")
     draws: Indexes = words & ((1 << (total - 1).bit_length()) - 1)
     return draws[draws < total]

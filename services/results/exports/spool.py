@@ -68,7 +68,7 @@ class Spool:
         return None
 
     def keep(self, name: str, pieces: Iterable[bytes]) -> SpooledFile | None:
-        """None if the file alone is larger than the spool, or the disk has too little room for it."""
+        """Write a file to the spool, and return it. Return None if the spool or the disk has too little room for it."""
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             with self._drafting(PATIENCE_SECONDS) as draft:
@@ -82,21 +82,21 @@ class Spool:
             return None
 
     def tidy(self) -> None:
-        """Drops the files that are idle or in the database's way, unless a writer is at work and does so itself."""
+        """Drop the files that are idle or in the database's way, unless a writer is at work and does so itself."""
         with suppress(Timeout, OSError):
             if self.folder.exists():
                 with self._drafting(patience_seconds=0):
                     self._make_room(self._files(), written=0, wanted=0)
 
     def keep_tidy(self) -> None:
-        """It never returns."""
+        """Tidy the spool at intervals, for ever."""
         while True:
             self.tidy()
             time.sleep(TIDY_SECONDS)
 
     @contextmanager
     def _drafting(self, patience_seconds: float) -> Iterator[Path]:
-        """There is one writer at a time, so the limit is exact, and a draft that is found was left by a crash."""
+        """Lend the draft's path to one writer at a time, so that the limit is exact. Remove any that a crash left."""
         draft = self.folder / ".draft"
         with FileLock(self.folder / ".lock", timeout=patience_seconds):
             try:
@@ -106,7 +106,7 @@ class Spool:
                 draft.unlink(missing_ok=True)
 
     def _write(self, draft: Path, pieces: Iterable[bytes]) -> bool:
-        """Whether it fitted."""
+        """Write the draft, and say whether it fitted."""
         kept = self._files()
         with draft.open("wb") as file:
             for piece in pieces:
@@ -118,12 +118,12 @@ class Spool:
         return True
 
     def _files(self) -> list[KeptFile]:
-        """The one that was read longest ago comes last."""
+        """List the kept files. The one that was read longest ago comes last."""
         found = ((path.stat(), path) for path in self.folder.glob("[!.]*"))
         return sorted((KeptFile(facts.st_mtime, facts.st_size, path) for facts, path in found), reverse=True)
 
     def _make_room(self, kept: list[KeptFile], written: int, wanted: int) -> bool:
-        """Drops files from `kept`. Whether a draft of `written` bytes may then grow by `wanted`."""
+        """Drop files from `kept`, and say whether a draft of `written` bytes may then grow by `wanted`."""
         used = written + sum(file.size for file in kept)
         while kept and (kept[-1].is_idle or not self._has_room(used, wanted)):
             oldest = kept.pop()

@@ -36,7 +36,7 @@ def csv_lines(excerpt: Excerpt) -> Iterator[bytes]:
 
 
 def json_page(excerpt: Excerpt, members: dict[str, Any]) -> Iterator[bytes]:
-    """An object of these members and `solutions`."""
+    """Write a JSON object of these members and `solutions`."""
     entries = json_entries(excerpt, before=b",", after=b"")
     opening = json.dumps(members | {"solutions": []}, separators=(",", ":")).removesuffix("]}")
     yield opening.encode() + next(entries, b"").removeprefix(b",")
@@ -45,7 +45,7 @@ def json_page(excerpt: Excerpt, members: dict[str, Any]) -> Iterator[bytes]:
 
 
 def json_entries(excerpt: Excerpt, before: bytes = b"", after: bytes = b"\n") -> Iterator[bytes]:
-    """By default, one to a line."""
+    """Write each entry as JSON, by default one to a line."""
     for group in excerpt.groups():
         if _is_table(excerpt):
             yield delimited(group["solution"], prefix=before + b"[", suffix=b"]" + after)
@@ -67,7 +67,7 @@ def numbered_lines(excerpt: Excerpt, before: bytes, between: bytes, after: bytes
 
 
 def _is_table(excerpt: Excerpt) -> bool:
-    """Whether lines are just short lists of numbers, which one kernel writes in a single pass."""
+    """Say whether lines are just short lists of numbers, which one kernel writes in a single pass."""
     return excerpt.notation == "columns" and not excerpt.has_records and excerpt.solutions.shape.length <= GROUP_NUMBERS
 
 
