@@ -72,6 +72,15 @@ def test_a_mixed_batch_gives_its_lists_each_in_its_base_or_all_in_one(client):
         assert [record["solution"] for record in read(client.get(f"{path}?base=1").data)][1:] == [[3, 1, 4, 2], long]
 
 
+def test_a_sample_keeps_the_order_in_which_it_was_drawn(client):
+    batch = finished(client, [{"kind": "queens.sample", "n": 8, "count": 20}])
+    drawn = client.read(f"/v1/jobs/{batch['job_ids'][0]}/solutions")["solutions"]
+    assert drawn != sorted(drawn)
+    for extension, read in READERS.items():
+        records = read(client.get(batch["links"][f"solutions_{extension}"]).data)
+        assert [record["solution"] for record in records] == drawn
+
+
 def test_a_long_list_is_numbered_across_its_pieces(client, monkeypatch):
     monkeypatch.setattr("services.results.exports.many_lists.ROW_GROUP_NUMBERS", 100_000)
     batch = finished(client, lists(13))
