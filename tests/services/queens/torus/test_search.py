@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from services.core.checkpoint import carry_on
 from services.queens.board import Board
-from services.queens.torus import search
+from services.queens.torus import listing, search
 from services.queens.torus.counting import count_by_search, search_units
 from services.queens.torus.estimates import estimate_torus
 from services.queens.torus.listing import solutions_in_order
@@ -96,3 +96,11 @@ def test_the_verifier_refuses_what_is_no_solution(columns):
 def test_the_verifier_refuses_a_solution_of_another_board(board):
     with pytest.raises(RuntimeError):
         obeying(board, np.array([[0, 2, 4, 1, 3]], np.uint8))
+
+
+def test_a_tree_with_more_solutions_than_expected_is_sorted_in_pieces(monkeypatch):
+    board = Board(11, torus=True)
+    whole = listed(board)
+    monkeypatch.setattr(listing, "MOST_SORTED", 5)
+    assert max(map(len, solutions_in_order(board, 0, 1, carry_on))) <= 5
+    assert listed(board) == whole
