@@ -17,12 +17,14 @@ def shell_example(page, heading, number=0):
     return re.findall(r"```sh\n(.*?)```", after, re.DOTALL)[number]
 
 
-def run_curl_examples(page, service, folder):
+def run_curl_examples(page, service, folder, allow_new_fields=False):
     """Run a page's shell blocks that use curl. A `# ` line is the expected output, and `...` stands for anything."""
     script = "".join(block for block in code_blocks(page, "sh") if "curl" in block)
     script = script.replace("http://127.0.0.1:8000", service.url)
     shown = re.findall(r"^# (.*)", script, re.MULTILINE)
     assert shown
+    if allow_new_fields:
+        shown = [line.replace(',"', ',..."').replace("}", "...}") for line in shown]
     if service.key:
         script = f'curl() {{ command curl --oauth2-bearer {service.key} "$@"; }}\n{script}'
     variables = os.environ | {"BEZZEL_URL": service.url, "no_proxy": "*"}

@@ -1,0 +1,1 @@
+"""Upgrades a database that an earlier release filled. `python -m benchmarks.upgrade --help` says more."""
