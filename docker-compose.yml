@@ -77,7 +77,7 @@ x-role: &role
 services:
   postgres:
     image: postgres:17
-    # Enough for five workers of 16 slots. docs/operations/database-connections.md has the formula.
+    # docs/operations/database-connections.md says how many are needed.
     command: [postgres, -c, "max_connections=${POSTGRES_MAX_CONNECTIONS:-400}"]
     restart: unless-stopped
     environment:
