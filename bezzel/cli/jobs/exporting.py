@@ -130,7 +130,9 @@ def _load(job_id: str, url: str, table: str, replace: bool, query: Json) -> None
     target = Target(url, table, replace)
     target.require_valid()
     with connected() as service:
-        job = _readable(service.client.job(job_id), query)
+        if isinstance(subject := find(service.client, job_id), Batch):
+            raise BadInput("--to loads one job's list, and this is a batch. `bezzel jobs show` lists its jobs.")
+        job = _readable(subject, query)
         if "solutions" not in service.client.kind_of(job)["links"]:
             raise BadInput(f"--to loads a list of solutions, and a {job.kind} job has none.")
         with spinner(f"Loading {table}"):

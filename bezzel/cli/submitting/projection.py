@@ -12,6 +12,7 @@ from bezzel.cli.exits import BadInput, Failure
 from bezzel.cli.following import follow
 from bezzel.cli.members import Member, members_of
 from bezzel.cli.service.connection import connected
+from bezzel.cli.submitting.running import submit_batch
 from bezzel.cli.views.tables import print_columns
 from bezzel.cli.views.terminal import is_terminal, print_json, say
 from bezzel.cli.views.wording import counted, time_unit
@@ -59,7 +60,8 @@ def project_count(request: Json, sample: int, seed: int | None, as_json: bool) -
             raise BadInput(f"{sample} parts are too few to project from. Raise --sample, to 20 or so.")
         drawn = random.Random(seed).sample(range(parts), sample)
         # A reused result would have no time of its own.
-        batch = client.submit_batch(request | {"part": part, "parts": parts, "reuse": False} for part in drawn)
+        requests = [request | {"part": part, "parts": parts, "reuse": False} for part in drawn]
+        batch = submit_batch(client, requests, [f"Part {part:,} of {parts:,}" for part in drawn], batch_fields={})
         jobs = _all_succeeded(members_of(client, follow(service, batch)))
     counts = [job.result["part_count"] for job in jobs]
     if not supports_a_projection(counts, parts):

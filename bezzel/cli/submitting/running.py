@@ -113,9 +113,14 @@ def run_batch(entries: list[Entry], batch_fields: Json, output: OutputOptions) -
     with connected(will_solve=True, must_last=output.detach or "webhook" in batch_fields) as service:
         kinds = service.client.kinds()
         requests = [typed_request(entry, kinds) for entry in entries]
-        with _submitting(), _naming([entry.place for entry in entries]):
-            batch = service.client.submit_batch(requests, **batch_fields)
+        batch = submit_batch(service.client, requests, [entry.place for entry in entries], batch_fields)
         wait_and_print(service, batch, output)
+
+
+def submit_batch(client: Client, requests: list[Json], places: list[str], batch_fields: Json) -> Batch:
+    """Submit a batch. A request that is refused is named by its place, such as a line of a file."""
+    with _submitting(), _naming(places):
+        return client.submit_batch(requests, **batch_fields)
 
 
 def wait_and_print(service: Service, subject: Job | Batch, output: OutputOptions) -> None:

@@ -61,7 +61,7 @@ COLUMNS: dict[str, Callable[[Job], str]] = {
     "solutions": lambda job: _count(job, "count"),
     "unique": lambda job: _count(job, "unique"),
     "time": lambda job: took(job) if is_terminal() else seconds_cell(running_seconds(job)),
-    "cpu": lambda job: seconds_cell(None if job.reused else job.cpu_seconds),
+    "cpu": lambda job: seconds_cell(None if job.reused or not job.started_at else job.cpu_seconds),
 }
 
 

@@ -82,8 +82,11 @@ def time_unit(seconds: float) -> tuple[str, float]:
 
 
 def long_duration(seconds: float) -> str:
+    if seconds < 1:
+        return duration(seconds)
     unit, length = time_unit(seconds)
-    return f"{seconds / length:,.1f} {unit}" if length > 1 else duration(seconds)
+    amount = f"{seconds / length:,.1f}".removesuffix(".0")
+    return f"{amount} {unit.removesuffix('s') if amount == '1' else unit}"
 
 
 def duration(seconds: float) -> str:

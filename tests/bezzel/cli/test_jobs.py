@@ -76,6 +76,7 @@ def test_a_batchs_results_are_exported(bezzel):
     assert bezzel("jobs export -o all.csv", jobs[0]["batch_id"]).status == 0
     assert [row["count"] for row in csv.DictReader(Path("all.csv").read_text().splitlines())] == ["4", "40"]
     assert bezzel("jobs export -o all.png", jobs[0]["batch_id"]).status == 2
+    assert "this is a batch" in bezzel("jobs export --to sqlite:///q.db --table q", jobs[0]["batch_id"]).err
 
 
 def test_events_go_on_from_a_cursor_and_an_unlisted_webhook_is_refused(bezzel):

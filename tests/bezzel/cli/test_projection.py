@@ -42,6 +42,11 @@ def test_two_parts_of_a_large_count_are_refused_before_they_run(bezzel):
     assert (refused.status, refused.out, "too few" in refused.err) == (2, "", True)
 
 
+def test_a_part_that_is_refused_is_named(bezzel):
+    refused = bezzel("count 29 --sample 3 --parts 3")
+    assert (refused.status, refused.err[:5], "of 3: " in refused.err) == (2, "Part ", True)
+
+
 @pytest.mark.parametrize("counts", [[0, 0, 0], [0, 0, 8, 0], [8, 8, 8, 8], [8, 16, 24, 80_000]])
 def test_empty_equal_or_wild_parts_support_no_projection(counts):
     assert not supports_a_projection(counts, parts=100)

@@ -59,6 +59,14 @@ def test_counts_are_a_ruled_table(shown):
     assert re.search(r"n +solutions +unique +time.*\n─+\n.*\n11 +2,680 +341 ", shown("count 10..11").text)
 
 
+def test_an_estimate_is_put_in_words(shown):
+    assert re.search(
+        r"cpu time +about .*over this service's limits of 1 day and",
+        shown("estimate queens.count n=30").text,
+        re.DOTALL,
+    )
+
+
 def test_queens_are_drawn_in_colour_unless_that_is_refused(shown):
     assert len(re.findall(r"48;5;\d+m [ ♛] \x1b", shown("solve 4", COLORTERM="").raw)) == 4 * 4
     plain = shown("solve 4 --fixed 0,1 --blocked 0,0", NO_COLOR="1")
