@@ -28,7 +28,7 @@ CACHE_LINE = 64
 
 
 def aligned(count: int, dtype: type[Scalar]) -> NDArray[Scalar]:
-    """Zeros that start on a cache line."""
+    """Make an array of zeros that starts on a cache line."""
     size = count * np.dtype(dtype).itemsize
     raw = np.zeros(size + CACHE_LINE, np.uint8)
     start = -raw.ctypes.data % CACHE_LINE
@@ -37,7 +37,7 @@ def aligned(count: int, dtype: type[Scalar]) -> NDArray[Scalar]:
 
 @register_jitable  # type: ignore[untyped-decorator]
 def whole_vectors(count: int) -> int:
-    """`count`, rounded up to a multiple of `LANES`. Kernels may call it too."""
+    """Round `count` up to a multiple of `LANES`. Kernels may call it too."""
     return (count + LANES - 1) & -LANES
 
 
@@ -53,37 +53,43 @@ def store(build: Builder, array: Value, index: Value, value: Value) -> None:
 
 @primitive(lanes, ANY_ARRAY, types.intp)
 def load_bytes(build: Builder, array: Value, index: Value) -> Value:
-    """One byte into each lane."""
+    """Load one byte into each lane."""
     return build.ir.zext(build.load(array, index, BYTES), VECTOR)
 
 
 @primitive(types.void, ANY_ARRAY, types.intp, lanes)
 def store_bytes(build: Builder, array: Value, index: Value, value: Value) -> None:
-    """The low byte of each lane."""
+    """Store the low byte of each lane."""
     build.store(array, index, build.ir.trunc(value, BYTES))
 
 
 @primitive(lanes, ANY_ARRAY, types.intp)
 def load_shorts(build: Builder, array: Value, index: Value) -> Value:
-    """16 bits into each lane."""
+    """Load 16 bits into each lane."""
     return build.ir.zext(build.load(array, index, SHORTS), VECTOR)
 
 
 @primitive(types.void, ANY_ARRAY, types.intp, lanes)
 def store_shorts(build: Builder, array: Value, index: Value, value: Value) -> None:
-    """The low 16 bits of each lane."""
+    """Store the low 16 bits of each lane."""
     build.store(array, index, build.ir.trunc(value, SHORTS))
 
 
 @primitive(types.uint32, ANY_ARRAY, types.intp)
 def load_word(build: Builder, array: Value, index: Value) -> Value:
-    """One aligned word. LLVM leaves a loop with this load scalar, where it would use slower gathers."""
+    """Load one aligned word. LLVM leaves a loop with this load scalar, where it would use slower gathers."""
     return build.ir.load_atomic(build.address(array, index, WORD), "unordered", align=4)
+
+
+@primitive(types.uint16, ANY_ARRAY, types.intp)
+def load_short(build: Builder, array: Value, index: Value) -> Value:
+    """Load the first 16 bits of an element, as `load_word` would load 32."""
+    return build.ir.load_atomic(build.address(array, index, ir.IntType(16)), "unordered", align=2)
 
 
 @primitive(lanes, ANY_ARRAY, lanes)
 def gather(build: Builder, array: Value, indexes: Value) -> Value:
-    """The little-endian word that starts at each lane's index."""
+    """Load the little-endian word that starts at each lane's index."""
     words = VECTOR(None)
     for lane in map(WORD, range(LANES)):
         index = build.ir.zext(build.ir.extract_element(indexes, lane), LONG)
@@ -106,7 +112,7 @@ def splat(build: Builder, value: Value) -> Value:
 
 @primitive(lanes)
 def lane_numbers(build: Builder) -> Value:
-    """0, 1, 2 and so on."""
+    """Return 0, 1, 2 and so on."""
     return VECTOR(list(range(LANES)))
 
 
@@ -118,25 +124,25 @@ def permute(build: Builder, value: Value, order: Value) -> Value:
 
 @primitive(lanes, lanes, types.intp)
 def compress(build: Builder, value: Value, mask: Value) -> Value:
-    """The lanes of `mask`, in order, at the front. The lanes behind them may hold anything."""
+    """Move the lanes of `mask` to the front, in order. The lanes behind them may hold anything."""
     return TARGET.compress(build, value, mask)
 
 
 @primitive(types.intp, lanes)
 def nonzero(build: Builder, value: Value) -> Value:
-    """The mask of the lanes that are not zero."""
+    """Return the mask of the lanes that are not zero."""
     return build.mask_of(build.ir.icmp_unsigned("!=", value, value.type(None)))
 
 
 @primitive(lanes, lanes)
 def where_zero(build: Builder, value: Value) -> Value:
-    """All ones in each lane that is zero, and zero in the others."""
+    """Return all ones in each lane that is zero, and zero in the others."""
     return build.ir.sext(build.ir.icmp_unsigned("==", value, value.type(None)), value.type)
 
 
 @primitive(lanes, lanes, lanes)
 def where_less(build: Builder, first: Value, second: Value) -> Value:
-    """All ones in each lane where `first` is less, as signed numbers, and zero in the others."""
+    """Return all ones in each lane where `first` is less, as signed numbers, and zero in the others."""
     return build.ir.sext(build.ir.icmp_signed("<", first, second), first.type)
 
 
@@ -152,7 +158,7 @@ def minimum(build: Builder, first: Value, second: Value) -> Value:
 
 @primitive(types.intp, lanes)
 def least_lane(build: Builder, value: Value) -> Value:
-    """The smallest number in any lane."""
+    """Return the smallest number in any lane."""
     return build.ir.zext(build.call(f"llvm.vector.reduce.umin.{type_suffix(value)}", value, returns=WORD), LONG)
 
 
@@ -170,7 +176,7 @@ def quotients(build: Builder, dividend: Value, divisor: Value) -> Value:
 
 @primitive(lanes, lanes)
 def bit_indexes(build: Builder, value: Value) -> Value:
-    """The position of each lane's only bit, read from its exponent as a float. It is 1 for a lane of zero."""
+    """Read the position of each lane's only bit from its exponent as a float. It is 1 for a lane of zero."""
     float_bits = build.ir.bitcast(build.ir.sitofp(value, FLOATS), VECTOR)
     biased_exponent = build.ir.lshr(float_bits, build.splat(WORD(23), VECTOR))
     exponent = build.ir.sub(biased_exponent, build.splat(WORD(127), VECTOR))

@@ -37,13 +37,14 @@ class Family(NamedTuple):
 
 @inlined
 def precedence(grade: int, rival: int) -> int:
-    """The weight of a solution, when a symmetry swaps the choice of `grade` with that of `rival`."""
+    """Return the weight of a solution, when a symmetry swaps the choice of `grade` with that of `rival`."""
     if rival in (UNGRADED, grade):
         return 1
     return 2 if rival < grade else 0
 
 
 def families_of(grid: NDArray[np.bool], is_symmetric: bool) -> Iterator[Family]:
+    """Yield a family for each number of light queens that leaves neither colour empty."""
     n = len(grid)
     rows = [lines_of(grid, parity) for parity in (EVEN, ODD)]
     cols = [lines_of(grid.T, parity) for parity in (EVEN, ODD)]
@@ -63,7 +64,7 @@ def families_of(grid: NDArray[np.bool], is_symmetric: bool) -> Iterator[Family]:
 
 
 def _choices(lines: Lines, bits: Numbers) -> Numbers:
-    """Every set that leaves each line an open square, in order of code. `bits` says which bit a line is in LINES."""
+    """List the sets that leave each line an open square, in order of code. `bits` gives each line's bit in LINES."""
     codes = np.arange(1 << len(bits))
     is_light = _members(codes, len(bits))
     choices = np.empty((len(codes), 4), np.int64)
@@ -76,13 +77,14 @@ def _choices(lines: Lines, bits: Numbers) -> Numbers:
 
 
 def _members(codes: Numbers, line_count: int) -> Numbers:
-    """By code and by line in the order of filling, 1 if the set holds that line."""
+    """Return, by code and by line in the order of filling, 1 if the set holds that line."""
     return (codes[:, np.newaxis] >> np.arange(line_count)[::-1]) & 1
 
 
 def _fold_even_board(every: Family, line_count: int) -> Family:
-    """The half turn and the two transposes exchange the four choices, and a mirror also takes their complements.
+    """Grade an even board's choices, and drop the even rows whose complements stand for them.
 
+    The half turn and the two transposes exchange the four choices, and a mirror also takes their complements.
     Each parity has one line at each distance from the centre, so a code means the same in all four.
     """
     codes = every.even_rows[:, CODE]
@@ -96,7 +98,10 @@ def _fold_even_board(every: Family, line_count: int) -> Family:
 
 
 def _fold_odd_board(every: Family, even_lines: Lines) -> Family:
-    """One mirror reverses the even rows, another the even columns, and transposing exchanges the two."""
+    """Grade an odd board's choices, and drop those whose reversals stand for them.
+
+    One mirror reverses the even rows, another the even columns, and transposing exchanges the two.
+    """
     numbers = even_lines.numbers
     codes = every.even_rows[:, CODE]
     code_bits = np.zeros(numbers.max() + 1, np.int64)

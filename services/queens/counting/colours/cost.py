@@ -1,4 +1,4 @@
-"""The time that the join takes, for budgets, for sizing shards and for choosing a method.
+"""Estimates the time that the join takes, for budgets, for sizing shards and for choosing a method.
 
 It is Knuth's estimator on a sample of units: one placement stands for a whole list, and takes a random free square.
 """
@@ -16,11 +16,9 @@ from services.queens.counting.colours.choices import LINES
 from services.queens.counting.colours.join import Fields, dark_rows, light_rows, row_weight
 from services.queens.counting.colours.layout import (
     ANTIDIAGONAL_SHIFT,
-    COLUMN_SHIFT,
     DARK,
     DIAGONAL_SHIFT,
-    FIELD,
-    FIELD_MASK,
+    INVERSION,
     LIGHT,
     OPEN,
     Words,
@@ -40,7 +38,7 @@ SHARING = 0.5  # each row that follows a list halves how often it must be made a
 
 @lru_cache(maxsize=1024)
 def join_seconds(board: Board, lanes: int = LANES) -> float:
-    """CPU time for a whole board. The sample is seeded, so the same arguments give the same estimate on every CPU."""
+    """Estimate a whole board's CPU time. The sample is seeded, so the same arguments give the same on every CPU."""
     units, rng = units_of(board), seeded_rng(0)
     sample = range(min(len(units), SAMPLED_UNITS))
     work = sum(_estimate_work(board.n, units.row_table, tuple(units[number]), rng) for number in sample)
@@ -50,7 +48,7 @@ def join_seconds(board: Board, lanes: int = LANES) -> float:
 
 @kernel
 def _estimate_work(n: int, row_table: Words, unit_fields: Fields, rng: Rng) -> float:
-    """The placements that a unit lists, with its overheads counted as placements too."""
+    """Estimate the placements that a unit lists, with its overheads counted as placements too."""
     unit = Unit(*unit_fields)
     even_count, odd_count, labels = len(unit.even_rows), len(unit.odd_rows), len(unit.even_cols)
     work = 0.0
@@ -59,28 +57,28 @@ def _estimate_work(n: int, row_table: Words, unit_fields: Fields, rng: Rng) -> f
         if not row_weight(unit, even, odd):
             continue
         light_cols = unit.even_cols[random_below(rng, labels), LINES]
-        work += _probe(row_table[LIGHT], light_rows(unit, even, odd), light_cols ^ FIELD_MASK, labels, odd_count, rng)
+        work += _probe(row_table[LIGHT], light_rows(unit, even, odd), light_cols, labels, odd_count, rng)
         work += _probe(row_table[DARK], dark_rows(n, unit, even, odd), light_cols, labels, even_count, rng)
     return work * even_count * odd_count / PROBES
 
 
 @inlined
-def _probe(row_table: Words, rows: int, full_cols: int, labels: int, sharers: int, rng: Rng) -> float:
-    """The work on one colour's `rows`, whose earlier lists serve up to `sharers` choices of rows."""
-    cols, diagonals, antidiagonals = full_cols << FIELD, 0, 0
+def _probe(row_table: Words, rows: int, cols: int, labels: int, sharers: int, rng: Rng) -> float:
+    """Estimate the work on one colour's rows, whose earlier lists serve up to `sharers` choices of rows."""
+    diagonals = antidiagonals = 0
     size, work = float(labels), 0.0
     while rows:
         entry = row_table[lowest_bit_index(rows)]
         rows &= rows - 1
         attacked = (diagonals >> entry[DIAGONAL_SHIFT]) | (antidiagonals >> entry[ANTIDIAGONAL_SHIFT])
-        free = np.int64(entry[OPEN]) & ~(attacked | (cols >> entry[COLUMN_SHIFT]))
+        free = np.int64(entry[OPEN]) & ~(attacked | (cols ^ entry[INVERSION]))
         share = max(SHARING ** popcount(rows), 1 / sharers)
         work += share * (LIST_OVERHEAD + size * max(1, popcount(free)))
         size *= popcount(free)
         for _ in range(random_below(rng, popcount(free))):
             free &= free - 1
         queen = free & -free
-        cols |= queen << entry[COLUMN_SHIFT]
+        cols ^= queen
         diagonals |= queen << entry[DIAGONAL_SHIFT]
         antidiagonals |= queen << entry[ANTIDIAGONAL_SHIFT]
     return work

@@ -5,26 +5,22 @@ A change to the units or to their order changes what a stored shard means: raise
 
 from bisect import bisect_right
 from functools import lru_cache
-from itertools import accumulate, count
-from math import ceil, comb, gcd
+from itertools import accumulate
+from math import ceil, comb
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from services.core.shuffling import coprime_stride
 from services.queens.board import Board
 from services.queens.counting.colours.choices import CODE, GRADE, LINES, Family, families_of
 from services.queens.counting.colours.layout import FIELD, Numbers, open_grid, row_table
+from services.queens.counting.colours.tallies import Bins, bin_count, bins_of
 
 VARYING_ROWS = 7  # the choices in a group differ only in these last rows, and share the work on the rows before
 LARGEST_GROUP = comb(VARYING_ROWS, VARYING_ROWS // 2)
 ENOUGH_BINS = 512  # a unit takes several choices of even columns until it has so many, so that lists fill vectors
 GOLDEN_SECTION = 0.381966
-
-Bins = NDArray[np.uint16]
-
-NO_PARTNER = 0
-"""The bin of keys that leave the other colour a column on which it has no open square. The others follow it."""
 
 
 class Unit(NamedTuple):
@@ -34,7 +30,7 @@ class Unit(NamedTuple):
     odd_rows: Numbers  # a group
     even_cols: Numbers  # one or a few, in order of grade. A choice's place here is its label
     odd_cols: Numbers  # all of the family's
-    bins: Bins  # by colour and key. A light and a dark placement that share out the columns have the same bin
+    bins: Bins
 
 
 class Series(NamedTuple):
@@ -68,9 +64,10 @@ class Units:
         grid = open_grid(board)
         self.row_table = row_table(grid)
         self.series = [series for family in families_of(grid, board.is_open) for series in _series(board.n, family)]
-        self.most_bins = 1 + max((series.labels * len(series.odd_cols) for series in self.series), default=0)
+        lengths = (bin_count(board.n, each.bins, each.labels, len(each.odd_cols)) for each in self.series)
+        self.most_bins = max(lengths, default=0)
         self.firsts = [0, *accumulate(series.unit_count for series in self.series)]
-        self.stride = next(stride for stride in count(int(len(self) * GOLDEN_SECTION)) if gcd(stride, len(self)) == 1)
+        self.stride = coprime_stride(len(self), at_least=int(len(self) * GOLDEN_SECTION))
 
     def __len__(self) -> int:
         return self.firsts[-1]
@@ -87,10 +84,10 @@ units_of = lru_cache(maxsize=16)(Units)
 
 
 def _series(n: int, family: Family) -> list[Series]:
-    """Each leaves out the odd rows and even columns whose grades are above all of its own: they would count nothing."""
+    """Make a series for each group of even rows, less the choices that outgrade them all and so count nothing."""
     spare_bits = FIELD - (n // 2)  # of a key, for its label
     labels = min(max(1, ENOUGH_BINS // len(family.odd_cols)), 1 << spare_bits, len(family.even_cols))
-    bins = _bins(n, labels, family.odd_cols)
+    bins = bins_of(n, labels, family.odd_cols[:, LINES])
     even_cols = family.even_cols[np.argsort(family.even_cols[:, GRADE], kind="stable")]
     col_grades = even_cols[:, GRADE].tolist()
     odd_groups = sorted(_groups(family.odd_rows), key=_lowest_grade)
@@ -102,14 +99,6 @@ def _series(n: int, family: Family) -> list[Series]:
         cols = even_cols[: bisect_right(col_grades, highest)]
         series.append(Series(even_rows, groups, cols, family.odd_cols, bins, labels))
     return series
-
-
-def _bins(n: int, labels: int, odd_cols: Numbers) -> Bins:
-    """Number the keys that the family can use. A dark key has the odd columns that its light partner lacks."""
-    light = np.full((labels, 1 << (n // 2)), NO_PARTNER, np.uint16)
-    light[:, odd_cols[:, LINES]] = 1 + np.arange(labels * len(odd_cols)).reshape(labels, -1)
-    dark = light[:, ::-1]
-    return np.stack([light.ravel(), dark.ravel()])
 
 
 def _groups(choices: Numbers) -> list[Numbers]:

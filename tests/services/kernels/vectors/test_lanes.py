@@ -19,6 +19,7 @@ from services.kernels.vectors.lanes import (
     least_lane,
     load,
     load_bytes,
+    load_short,
     load_shorts,
     load_word,
     minimum,
@@ -138,7 +139,7 @@ def read_from(memory, at, indexes, results):
     store(results, 1 * LANES, load_bytes(memory, at))
     store(results, 2 * LANES, load_shorts(memory, at))
     store(results, 3 * LANES, gather(memory, load(indexes, 0)))
-    return load_word(indexes, at)
+    return load_word(indexes, at), load_short(results, at)
 
 
 @pytest.mark.parametrize("at", range(5))
@@ -146,7 +147,7 @@ def test_loads_start_at_any_byte(at):
     memory = RNG.integers(256, size=1000, dtype=np.uint8)
     indexes = RNG.integers(len(memory) - 4, size=LANES, dtype=np.uint32)
     results = np.empty((4, LANES), np.uint32)
-    assert read_from(memory, at, indexes, results) == indexes[at]
+    assert read_from(memory, at, indexes, results) == (indexes[at], results[0, at] & 0xFFFF)
     expected = [np.frombuffer(memory, dtype, LANES, at) for dtype in ("<u4", "u1", "<u2")]
     expected.append([np.frombuffer(memory, "<u4", 1, index)[0] for index in indexes])
     assert np.array_equal(results, expected)

@@ -4,14 +4,17 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from services.kernels.compiled import kernel
 from services.queens.board import Board
 from services.queens.counting.backtracking import count_solutions
 from services.queens.counting.colours.count import LARGEST_N, UnitCounter, count_units, unit_count
+from services.queens.counting.colours.tallies import new_planes, restore, save_weighted
 from services.queens.counting.colours.units import units_of
 from tests.naive_queens import naive_solutions
 from tests.published import SOLUTIONS
 
 GUARD = 64
+RELEASED_UNITS = [(20, range(3), 5_524_178), (21, range(3), 12_466_344), (24, range(3), 172_147_522)]
 
 
 def count_all(board):
@@ -101,6 +104,27 @@ def test_units_add_up_in_any_order_and_any_cuts(board):
     numbers = chance.sample(range(unit_count(board)), unit_count(board))
     cuts = [0, *sorted(chance.choices(range(len(numbers)), k=4)), len(numbers)]
     assert sum(count_units(board, numbers[start:stop]) for start, stop in pairwise(cuts)) == count_solutions(board)
+
+
+@pytest.mark.parametrize(("n", "units", "count"), RELEASED_UNITS)
+def test_units_keep_their_numbers_and_counts(n, units, count):
+    """Stored shards and parts rely on it. If this must change, so must the count kind's `plan_version`."""
+    assert count_units(Board(n), units) == count
+
+
+def test_a_tally_comes_back_whatever_the_size_of_its_counts():
+    @kernel
+    def round_trip(tally, weights, planes):
+        used = save_weighted(tally, weights, planes, 1)
+        left_over = tally.sum()
+        restore(tally, planes, 1, used)
+        return used, left_over
+
+    for used, most in enumerate([255, 65_535, 2**24 - 1, 2**32 - 1], start=1):
+        counts = np.linspace(0, most // 3, 32).astype(np.uint32)
+        tally = counts.copy()
+        assert round_trip(tally, np.full(32, 3, np.uint32), new_planes(2, 32)) == (used, 0)
+        assert tally.tolist() == (3 * counts).tolist()
 
 
 def test_the_array_of_placements_grows_with_need_and_is_never_overrun(monkeypatch):

@@ -23,9 +23,9 @@ def test_four_choices_of_light_rows_give_one_solution_each():
 
 
 def test_the_shifts_put_a_queen_on_the_bits_of_the_diagram():
-    grid, words = open_grid(Board(6)), np.zeros(3, np.uint32)
+    grid, words = open_grid(Board(6)), np.zeros(2, np.uint32)
     for row, col in (2, 4), (3, 1):
         place = lines_of(grid, row % 2).numbers.tolist().index(row)
-        _, *shifts = row_table(grid)[LIGHT, place + (0 if col % 2 == EVEN else FIELD)]
+        _, _, *shifts = row_table(grid)[LIGHT, place + (0 if col % 2 == EVEN else FIELD)]
         words |= (1 << (col // 2)) << np.array(shifts)
-    assert words.tolist() == [(0b100 << FIELD) | 0b001, 0b001010, 0b001100]
+    assert words.tolist() == [0b001010, 0b001100]
