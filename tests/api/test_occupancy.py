@@ -1,3 +1,4 @@
+from fractions import Fraction
 from io import BytesIO
 from xml.etree import ElementTree
 
@@ -6,10 +7,13 @@ import pytest
 from hypothesis import given
 from PIL import Image
 
+from services.core.checkpoint import carry_on
 from services.kinds.in_memory import solve_in_memory
 from services.kinds.kind import Stored
 from services.kinds.queens.occupancy import KIND
 from services.queens.board import Board
+from services.queens.listing.selection import Selection
+from services.queens.occupancy.tally import tally
 from tests.naive_queens import naive_solutions, small_boards
 from tests.published import BY_FIRST_COLUMN, SOLUTIONS
 
@@ -31,9 +35,19 @@ def test_every_square_matches_the_naive_twin(board):
     assert solve_in_memory(KIND, fields).result["cells"] == cells.tolist()
 
 
+@pytest.mark.parametrize("n", range(1, 15))
+def test_an_open_board_s_anchors_give_what_all_its_solutions_do(n):
+    selection = Selection(Board(n))
+    cells = tally(n, selection.pieces(Fraction(0), Fraction(len(selection.roots())), carry_on))
+    if selection.is_halved:
+        cells = cells + np.fliplr(cells)
+    result = solve_in_memory(KIND, {"n": n}).result
+    assert (result["cells"], result["count"]) == (cells.tolist(), SOLUTIONS[n])
+
+
 def test_shards_add_up_and_store_no_solution(client):
-    job = client.solve({"kind": "queens.occupancy", "n": 15})
-    assert job["result"]["count"] == SOLUTIONS[15]
+    job = client.solve({"kind": "queens.occupancy", "n": 16})
+    assert job["result"]["count"] == SOLUTIONS[16]
     assert job["progress"]["shards_total"] > 1
     assert client.sql("SELECT * FROM chunks") == []
 
@@ -42,6 +56,8 @@ def test_a_tally_that_does_not_add_up_is_no_result():
     with pytest.raises(ValueError, match="add up"):
         KIND.merge(Board(2, blocked=((0, 0),)), [{"cells": [[0, 1], [0, 1]]}], Stored(0, 0))
     with pytest.raises(ValueError, match="symmetric"):
+        KIND.merge(Board(2, torus=True), [{"cells": [[1, 0], [0, 0]]}], Stored(0, 0))
+    with pytest.raises(ValueError, match="whole solutions"):
         KIND.merge(Board(2), [{"cells": [[1, 0], [0, 0]]}], Stored(0, 0))
 
 

@@ -12,25 +12,31 @@ Cells = NDArray[np.int64]
 
 
 def tally(n: int, pieces: Iterable[NDArray[np.uint8]]) -> Cells:
-    """Each piece has shape (n, solutions)."""
+    """Count the solutions through each square. Each piece has shape (n, solutions)."""
     cells = np.zeros((n, n), np.int64)
     for piece in pieces:
-        _add(np.ascontiguousarray(piece), cells)
+        add_queens(piece, np.ones(piece.shape[1], np.uint8), cells)
     return cells
 
 
 def solutions_in(cells: Cells) -> int:
-    """Raises ValueError unless every row and column adds up to that, as each holds one queen of every solution."""
+    """Return the number of solutions. Raise ValueError unless every row and column adds up to it."""
     totals = {*cells.sum(axis=0).tolist(), *cells.sum(axis=1).tolist()}
     if len(totals) != 1:
         raise ValueError("the rows and columns of the occupancy do not add up to one count")
     return int(totals.pop())
 
 
+def add_queens(piece: NDArray[np.uint8], weights: NDArray[np.uint8], cells: Cells) -> None:
+    """Add each solution's weight to the squares of its queens."""
+    _add(np.ascontiguousarray(piece), weights, cells)
+
+
 @borrowing_kernel
-def _add(piece: NDArray[np.uint8], cells: Cells) -> None:
-    """Rows are the inner loop: sorted solutions repeat a row's column, and each addition would wait for the last."""
+def _add(piece: NDArray[np.uint8], weights: NDArray[np.uint8], cells: Cells) -> None:
+    # Rows are the inner loop: sorted solutions repeat a row's column, and each addition would wait for the last.
     n, count = piece.shape
     for at in range(count):
+        weight = weights[at]
         for row in range(n):
-            cells[row, piece[row, at]] += 1
+            cells[row, piece[row, at]] += weight
