@@ -14,7 +14,7 @@ from services.tiling.board import Window
 HEADER = struct.Struct("<4I")  # the first tile owned, how many are owned, the shift, how many loose squares follow
 LOOSE_SQUARE = struct.Struct("<3I")
 NUMBER = np.dtype("<u4")
-LEVEL = 9
+LEVEL = 5  # on the patterns of the textbook recursion, levels 7 and 9 are slower and no smaller
 
 
 def encode(block: Block) -> Chunk:

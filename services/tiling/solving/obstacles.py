@@ -79,7 +79,7 @@ def _can_cover(square: Square, free: set[Square]) -> bool:
 
 
 def _remove_region(start: Square, free: set[Square]) -> int:
-    """Takes the squares that are joined to `start` out of `free`, and counts them."""
+    """Take the squares that are joined to `start` out of `free`, and count them."""
     free.remove(start)
     region = [start]
     for row, col in region:

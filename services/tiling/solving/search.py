@@ -41,7 +41,7 @@ def search_seconds(board: Board) -> float:
 
 
 def _cross_row(sweep: Sweep, row: int, profiles: int) -> list[int]:
-    """The profiles that can be reached at each square of a row, and after its last."""
+    """List the profiles that can be reached at each square of a row, and after its last."""
     reached = [profiles]
     for square in range(row * sweep.cols, (row + 1) * sweep.cols):
         profiles = 0
@@ -54,7 +54,7 @@ def _cross_row(sweep: Sweep, row: int, profiles: int) -> list[int]:
 
 @cache
 def _profiles_with(bits: int, mask: int, value: int) -> int:
-    """The set of all profiles whose bits under `mask` are `value`. Each other bit doubles it."""
+    """Return the set of all profiles whose bits under `mask` are `value`. Each other bit doubles it."""
     profiles = 1 << value
     for bit in range(bits):
         if not (mask & (1 << bit)):
@@ -63,7 +63,7 @@ def _profiles_with(bits: int, mask: int, value: int) -> int:
 
 
 def _trace_back(sweep: Sweep, row_starts: list[int], checkpoint: Checkpoint) -> Marks:
-    """Each row is crossed again, which takes far less memory than keeping every square's profiles."""
+    """Find a tiling by crossing each row again, which takes far less memory than keeping every square's profiles."""
     marks = np.zeros(sweep.squares, np.uint8)
     profile = 0
     for row in reversed(range(sweep.rows)):
@@ -79,7 +79,7 @@ def _trace_back(sweep: Sweep, row_starts: list[int], checkpoint: Checkpoint) -> 
 
 
 def _leads_to(profile: int, move: Move, reached: int) -> bool:
-    """Whether `move` makes `profile` from one of the profiles `reached`."""
+    """Tell whether `move` makes `profile` from one of the profiles `reached`."""
     if (profile & move.mask) != move.after:
         return False
     earlier = profile - move.after + move.before

@@ -22,7 +22,7 @@ def method_for(board: Board) -> Method:
 
 
 def solve(board: Board, checkpoint: Checkpoint = carry_on) -> Tiling | Obstacle:
-    """Only a search takes time here. The other methods make each block when it is asked for."""
+    """Return a board's tiling, or why it has none. Only a search takes time: the others make blocks when asked."""
     if obstacle := find_obstacle(board):
         return obstacle
     match method_for(board):

@@ -68,7 +68,10 @@ def _smallest_core(board: Board) -> Window:
 
 
 def _core_spans(length: int, hole: int) -> Iterator[tuple[int, int]]:
-    """Each start and size that holds line `hole` and leaves whole strips at both ends. No brick fits beside size 1."""
+    """Yield each start and size that holds line `hole` and leaves whole strips at both ends.
+
+    No brick fits beside a size of 1.
+    """
     for size in range(min(2, length), min(length, LONGEST_CORE) + 1):
         if (length - size) % STRIP == 0:
             starts = range(max(0, hole - size + 1), min(hole, length - size) + 1)
@@ -81,7 +84,7 @@ def _part(board: Board, window: Window) -> Board:
 
 
 def _block_shape(board: Board, side: int) -> tuple[int, int]:
-    """About `side` × `side` squares. A very wide board gets low blocks, since an export reads them row by row."""
+    """Choose a block of about `side` × `side` squares. A very wide board gets low ones, as exports go row by row."""
     squares = side * side
     wanted_height = max(side, squares // board.cols)
     height = _whole_strips(min(wanted_height, BAND_SQUARES // board.cols))
@@ -101,7 +104,7 @@ def _bands(length: int, core_start: int, core_stop: int, step: int) -> Bands:
 
 
 def _wall(height: int, width: int) -> Marks:
-    """Bricks stand in columns two squares wide. An odd width ends with a column of bricks that lie flat."""
+    """Lay bricks in columns two squares wide. An odd width ends with a column of bricks that lie flat."""
     if height % STRIP:
         return transposed(_wall(width, height))
     flat = width % 2

@@ -5,7 +5,7 @@ The quadrants follow in the order top-left, top-right, bottom-left, bottom-right
 """
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
@@ -26,14 +26,14 @@ class Textbook:
     hole: Square
     block_side: int = BLOCK_SIDE
 
-    @property
+    @cached_property
     def layout(self) -> Layout:
         step = min(self.side, self.block_side)
         bands = Bands(step, 0, step, self.side // step - 1)
         return Layout(bands, bands, by_quadrants=True)
 
     def block(self, index: int) -> Block:
-        """Follows the recursion down to one block, which owns the centre tiles laid since the block before it."""
+        """Follow the recursion down to one block, which owns the centre tiles laid since the block before it."""
         place = self.layout.place(index)
         half = self.side // 2
         hole = LooseSquare(0, *self.hole)
@@ -58,23 +58,24 @@ def _tiles(side: int) -> int:
 
 
 def _quadrant_of(row: int, col: int, half: int) -> int:
-    """Its index in QUADRANTS, within the square of side `2 * half` that holds it."""
+    """Return the index in QUADRANTS of a square's quadrant, within the square of side `2 * half` that holds it."""
     down = (row // half) % 2
     across = (col // half) % 2
     return 2 * down + across
 
 
-def _quadrant_holes(hole: LooseSquare, half: int, number: int) -> list[LooseSquare]:
-    """Each quadrant's hole once tile `number` lies at the centre of the square of side `2 * half` around `hole`."""
+@lru_cache(maxsize=512)  # neighbouring blocks take the same way down
+def _quadrant_holes(hole: LooseSquare, half: int, number: int) -> tuple[LooseSquare, ...]:
+    """Lay tile `number` at the centre of the square of side `2 * half` around `hole`. Return each quadrant's hole."""
     top = hole.row - (hole.row % (2 * half))
     left = hole.col - (hole.col % (2 * half))
     holes = [LooseSquare(number, top + half - 1 + down, left + half - 1 + across) for down, across in QUADRANTS]
     holes[_quadrant_of(hole.row, hole.col, half)] = hole
-    return holes
+    return tuple(holes)
 
 
 def _pattern_around(hole: LooseSquare, place: Window) -> Pattern:
-    """Every square but the one with the board's own hole has its hole in a corner, so those few patterns are kept."""
+    """Return a square's pattern. All but the square with the board's own hole have theirs in a corner, and are kept."""
     side = place.width
     row, col = hole.row - place.top, hole.col - place.left
     is_in_corner = {row, col} <= {0, side - 1}
