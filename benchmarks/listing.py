@@ -1,7 +1,6 @@
 """Listing through the real service: speed, size, memory, pages, export and limits.
 
 python -m benchmarks.listing [PART ...] [--database postgresql] [--peer COMMAND]
-python -m benchmarks.listing --against CHECKOUT [--avx2]
 """
 
 import argparse
@@ -10,11 +9,8 @@ import os
 import random
 import shlex
 import subprocess
-import tempfile
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
-from statistics import median
 from typing import Any
 
 import numpy as np
@@ -22,7 +18,6 @@ import numpy as np
 from benchmarks.harness import (
     DATABASES,
     check,
-    cpu_seconds,
     peak_megabytes,
     print_table,
     running_service,
@@ -32,14 +27,13 @@ from benchmarks.harness import (
 from benchmarks.scalar_search import Bytes, solutions_from
 from services.queens.symmetry import classify
 from tests.published import SOLUTIONS, UNIQUE
-from tests.support.processes import Api, embedded_service
+from tests.support.processes import Api
 from tests.support.targets import AVX2_ONLY
 
 Job = dict[str, Any]
 
 KIND = "queens.enumerate"
 PAGE = 100
-ROUNDS = 5
 
 
 def listed(service: Api, n: int, unique: bool = False) -> tuple[float, Job]:
@@ -126,31 +120,6 @@ def large(service: Api, _: argparse.Namespace) -> None:
     )
 
 
-def compare(service: Api, checkout: Path) -> None:
-    """List n=17 here and in another checkout, by turns. A job's cost is the CPU time of all its service's processes."""
-    n = 17
-    with tempfile.TemporaryDirectory() as folder:
-        other = embedded_service(folder)
-        other.environment["PYTHONPATH"] = str(checkout.resolve())
-        with other:
-            rounds = [[_cost_of_list(side, n) for side in (other, service)] for _ in range(ROUNDS)]
-    rows = []
-    for name, costs in zip((str(checkout), "This checkout"), zip(*rounds, strict=True), strict=True):
-        rows.append([name, *map(median, zip(*costs, strict=True))])
-    print_table([f"n={n}, median of {ROUNDS}", "CPU seconds", "Seconds", "Bytes stored"], rows)
-    for column, clock in enumerate(["CPU time", "wall time"]):
-        speed_ups = [theirs[column] / ours[column] for theirs, ours in rounds]
-        print(f"Speed-up in {clock}: {median(speed_ups):.2f}, from {min(speed_ups):.2f} to {max(speed_ups):.2f}")
-
-
-def _cost_of_list(service: Api, n: int) -> tuple[float, float, int]:
-    before = cpu_seconds(service.processes())
-    seconds, job = listed(service, n)
-    spent = cpu_seconds(service.processes()) - before
-    checked_page(service, job, random.randrange(SOLUTIONS[n]))
-    return spent, seconds, job["result"]["stored_bytes"]
-
-
 PARTS: dict[str, Callable[[Api, argparse.Namespace], None]] = {
     part.__name__: part for part in (speed, reading, limits, large)
 }
@@ -161,19 +130,14 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}; by default all but large")
     parser.add_argument("--database", choices=DATABASES, default="sqlite")
     parser.add_argument("--peer", help="a command that lists the solutions, given n as its last argument")
-    parser.add_argument("--against", type=Path, metavar="CHECKOUT", help="compare with another, which runs on SQLite")
-    parser.add_argument("--avx2", action="store_true", help="hide AVX-512 from the services")
+    parser.add_argument("--avx2", action="store_true", help="hide AVX-512 from the service")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part named {min(unknown)}")
-    if options.against and not (options.against / "bezzel").is_dir():
-        parser.error(f"{options.against} is not a checkout of Bezzel")
     if options.avx2:
         os.environ.update(AVX2_ONLY)
-    usual_parts = [] if options.against else [name for name in PARTS if name != "large"]
+    usual_parts = [name for name in PARTS if name != "large"]
     with running_service(options.database) as service:
-        if options.against:
-            compare(service, options.against)
         for name in options.parts or usual_parts:
             PARTS[name](service, options)
 
