@@ -6,7 +6,7 @@ from services.kernels.compiled import Function, kernel
 
 
 def borrowing_kernel(function: Function) -> Function:
-    """A kernel that, with its helpers, makes no array and so need count no references: several times faster."""
+    """Compile a kernel that makes no array, nor do its helpers. Counting no references is several times faster."""
     compiled = kernel(function)
     cast(Any, compiled).targetoptions["_nrt"] = False
     return compiled

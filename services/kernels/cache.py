@@ -48,7 +48,7 @@ class Entries:
         self.name, self.line = function.__name__, function.__code__.co_firstlineno
 
     def load(self, key: tuple[Any, ...]) -> Any:
-        """None has the kernel compiled, and saved over whatever is there."""
+        """Return the stored code, or None, which has the kernel compiled and saved over whatever is there."""
         path = self._path(key)
         try:
             content = path.read_bytes()

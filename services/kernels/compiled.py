@@ -21,5 +21,5 @@ def kernel(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A helper for kernels only. LLVM inlines it, which compiles much faster than Numba's own inlining."""
+    """Compile a helper for kernels only. LLVM inlines it, which is much quicker than Numba's own inlining."""
     return cast(Function, numba.njit(function, forceinline=True, no_cpython_wrapper=True, **COMMON))

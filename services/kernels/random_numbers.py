@@ -23,7 +23,7 @@ def numbered_rng(seed: int, number: int) -> Rng:
 
 @inlined
 def random_below(rng: Rng, bound: int) -> int:
-    """A number from 0 to `bound` - 1, where `bound` is below 2^32."""
+    """Draw a number from 0 to `bound` - 1, where `bound` is below 2^32."""
     rng[0] += np.uint64(0x9E3779B97F4A7C15)
     mixed = rng[0]
     mixed = (mixed ^ mixed >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
@@ -33,7 +33,7 @@ def random_below(rng: Rng, bound: int) -> int:
 
 @inlined
 def fill_with_permutation(rng: Rng, numbers: NDArray[Any]) -> None:
-    """0 to `len(numbers)` - 1, in random order."""
+    """Fill an array with 0 to `len(numbers)` - 1, in random order."""
     for number in range(len(numbers)):
         place = random_below(rng, number + 1)
         numbers[number] = numbers[place]

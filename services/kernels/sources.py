@@ -11,7 +11,7 @@ SERVICES_IMPORT = re.compile(r"^ *from services([\w.]*) import (?:\(([^)]*)\)|(.
 
 @cache
 def source_digest(module: Path) -> str:
-    """Changes whenever `module` does, or anything that it reaches through `from services... import`."""
+    """Hash `module` and everything that it reaches through `from services... import`."""
     seen: set[Path] = set()
     waiting = [module]
     while waiting:
@@ -30,7 +30,7 @@ def _file_digest(module: Path) -> bytes:
 
 @cache
 def _imports(module: Path) -> list[Path]:
-    """An imported name may be a module, a package, or only a member of one."""
+    """List the files that a module imports. A name may be a module, a package, or only a member of one."""
     places = []
     for package, bracketed, plain in SERVICES_IMPORT.findall(module.read_text(encoding="utf-8")):
         source = SERVICES.joinpath(*package.split("."))

@@ -14,5 +14,5 @@ def popcount(build: Builder, value: Value) -> Value:
 
 @primitive(types.intp, types.intp)
 def lowest_bit_index(build: Builder, value: Value) -> Value:
-    """It is 64 for zero."""
+    """Return the position of the lowest set bit, or 64 for zero."""
     return build.ir.cttz(value, ir.IntType(1)(0))

@@ -18,7 +18,7 @@ Value = Any
 
 @cache
 def cpu_features() -> frozenset[str]:
-    """Those that Numba compiles for. An instruction that is not among them aborts the process, so ask first."""
+    """Return the features that Numba compiles for. An instruction that is not among them aborts the process."""
     listed = config.CPU_FEATURES
     if listed is None:
         listed = get_host_cpu_features()
@@ -47,7 +47,7 @@ class Builder:
         self.ir.store(value, self.address(array, index, value.type), align=1)
 
     def address(self, array: Value, index: Value, value_type: Any) -> Value:
-        """`array` must be the primitive's first argument, and contiguous. `index` counts its elements, flattened."""
+        """Point to element `index` of `array`, flattened. It must be the primitive's first argument, and contiguous."""
         data = self.context.make_array(self.signature.args[0])(self.context, self.ir, array).data
         return self.ir.bitcast(self.ir.gep(data, [index]), value_type.as_pointer())
 
@@ -56,15 +56,15 @@ class Builder:
         return self.ir.shuffle_vector(first, first, ir.VectorType(WORD, vector_type.count)(None))
 
     def mask_of(self, flags: Value) -> Value:
-        """A vector of truth values as a number, with a bit for each lane."""
+        """Turn a vector of truth values into a number, with a bit for each lane."""
         return self.ir.zext(self.ir.bitcast(flags, ir.IntType(flags.type.count)), LONG)
 
     def flags_of(self, mask: Value, count: int) -> Value:
-        """The reverse of `mask_of`, for a vector of `count` lanes."""
+        """Undo `mask_of`, for a vector of `count` lanes."""
         return self.ir.bitcast(self.ir.trunc(mask, ir.IntType(count)), ir.VectorType(ir.IntType(1), count))
 
     def table_row(self, name: str, table: NDArray[np.unsignedinteger[Any]], row: Value) -> Value:
-        """One row of a constant table, as a vector. Tables of the same `name` must be equal."""
+        """Load one row of a constant table as a vector. Tables of the same `name` must be equal."""
         row_type = ir.VectorType(ir.IntType(8 * table.itemsize), table.shape[1])
         contents = cgutils.make_bytearray(table.tobytes())
         constant = self.context.insert_unique_const(self.ir.module, name, contents)
@@ -74,5 +74,5 @@ class Builder:
 
 
 def type_suffix(vector: Value) -> str:
-    """How the name of an LLVM intrinsic spells this vector's type, such as v8i32."""
+    """Spell a vector's type as the name of an LLVM intrinsic does, such as v8i32."""
     return f"v{vector.type.count}i{vector.type.element.width}"

@@ -105,7 +105,7 @@ def _shard_seconds(seconds: float) -> float:
 
     A short job gets short shards, so that no core waits long for the last one.
     """
-    return max(min(SHARD_SECONDS, math.sqrt(seconds / 200)), SHORTEST_SHARD_SECONDS, seconds / MOST_SHARDS)
+    return max(min(SHARD_SECONDS, math.sqrt(seconds / 100)), SHORTEST_SHARD_SECONDS, seconds / MOST_SHARDS)
 
 
 def _stored_bytes(selection: Selection, solutions: float) -> float:

@@ -48,7 +48,7 @@ class States(NamedTuple):
 
 
 def count_solutions(board: Board, checkpoint: Checkpoint = carry_on) -> int:
-    """The board's side is at most 32."""
+    """Count the solutions of a board whose side is at most 32."""
     if board.clash():
         return 0
     allowed = _allowed_squares(board)
@@ -63,13 +63,13 @@ def dynamic_seconds(board: Board) -> float:
 
 
 def dynamic_bytes(board: Board) -> float:
-    """Two rows' states and one table, if no boards merged at all. An open board needs about half of this."""
+    """Estimate two rows' states and one table, as if no boards merged. An open board needs about half of this."""
     widest_row = max(estimate_board(board).nodes_by_depth)
     return widest_row * (2 * BYTES_A_STATE + SLOTS_A_CHILD * BYTES_A_SLOT)
 
 
 def _allowed_squares(board: Board) -> Masks:
-    """For each row: the square of its fixed queen, or else those that are neither blocked nor attacked by one."""
+    """List each row's squares: that of its fixed queen, or else those that are neither blocked nor attacked."""
     held = {line for queen in board.fixed for line in lines_through(queen)}
     blocked = set(board.blocked)
     allowed = np.zeros(board.n, np.int64)
@@ -125,7 +125,7 @@ def _place_queens(
 
 @inlined
 def _simplified(state: tuple[int, int, int], allowed: Masks) -> tuple[bool, tuple[int, int, int]]:
-    """Whether every row of `allowed[1:]` still has a free square, and the one form that equal states share.
+    """Tell whether every row of `allowed[1:]` has a free square, and return the one form that equal states share.
 
     In that form, every line that crosses no free square is marked as closed, whether or not it holds a queen.
     """

@@ -1,7 +1,7 @@
 """A key names one solution, and sorted keys are sorted solutions. This module reads them.
 
     bit 31          22 21                                   0
-        | seed's number | 9!·rank + 8!·rank + ... + 1!·rank |
+        | prefix number | 9!·rank + 8!·rank + ... + 1!·rank |
 
 Each rank is that of a queen of the tail, from the top, among the free squares of her row. A row with `r` rows below it
 has at most `r + 1` free squares, so the ranks are the digits of a number in the factorial base.
@@ -28,7 +28,7 @@ from services.kernels.vectors.lanes import (
     store,
     store_bytes,
 )
-from services.queens.listing.seeds import ANTIDIAGONALS, COLUMNS, DIAGONALS, HEAD, TAIL_BITS, Seeds
+from services.queens.listing.prefixes import ANTIDIAGONALS, COLUMNS, DIAGONALS, HEAD, TAIL_BITS, Prefixes
 from services.queens.search.boards import free_squares, placed, square_of_rank
 from services.queens.search.frontier import Bytes, Words
 from services.queens.search.row_table import OPEN, STRIDE, RowTable, row_ahead
@@ -44,29 +44,33 @@ class SortedKeys(NamedTuple):
     """A run of solutions, at least one. The arrays are the lister's own, and hold good only until it goes on."""
 
     row_table: RowTable
-    seeds: Seeds
+    prefixes: Prefixes
     keys: Words  # the last is repeated up to a whole vector
     solutions: int
     strip: Words  # working space for a reader
 
+    @property
+    def rows(self) -> int:
+        return int(self.row_table.shape[1])
 
-def spell(run: SortedKeys) -> Bytes:
-    """The queens' columns, in an array of shape (the tree's rows, solutions)."""
-    columns = np.empty((run.row_table.shape[1], len(run.keys)), np.uint8)
-    _spell(run.row_table, run.seeds, run.keys, run.strip, columns)
+
+def decode_keys(run: SortedKeys) -> Bytes:
+    """Return the queens' columns, in an array of shape (the tree's rows, solutions)."""
+    columns = np.empty((run.rows, len(run.keys)), np.uint8)
+    _decode(run.row_table, run.prefixes, run.keys, run.strip, columns)
     return columns[:, : run.solutions]
 
 
 @borrowing_kernel
-def _spell(row_table: RowTable, seeds: Seeds, keys: Words, strip: Words, columns: Bytes) -> None:
+def _decode(row_table: RowTable, prefixes: Prefixes, keys: Words, strip: Words, columns: Bytes) -> None:
     depths, width = columns.shape
-    head_rows = len(seeds) - HEAD
+    head_rows = len(prefixes) - HEAD
     for start in range(0, width, STRIP):
         count = min(STRIP, width - start)
         for at in range(0, count, LANES):
-            start_reading(seeds, keys, start + at, strip, at)
+            start_reading(prefixes, keys, start + at, strip, at)
             for depth in range(head_rows):
-                store_bytes(columns, depth * width + start + at, of_seeds(seeds, HEAD + depth, keys, start + at))
+                store_bytes(columns, depth * width + start + at, of_prefixes(prefixes, HEAD + depth, keys, start + at))
         for depth in range(head_rows, depths):
             read_ranks(row_table, depth, strip, count)
             open_squares = splat(row_table[OPEN, depth])
@@ -77,8 +81,8 @@ def _spell(row_table: RowTable, seeds: Seeds, keys: Words, strip: Words, columns
 
 
 @inlined
-def of_seeds(table: Words, field: int, keys: Words, start: int) -> Lanes:
-    """For a vector of keys, one field of a table that has a column for each seed, and a vector of them to spare."""
+def of_prefixes(table: Words, field: int, keys: Words, start: int) -> Lanes:
+    """Look up a vector of keys in one field of a table. It has a column for each prefix, and a vector to spare."""
     numbers = load(keys, start) >> splat(TAIL_BITS)
     first = keys[np.uintp(start)] >> TAIL_BITS  # an unsigned index is not checked for counting from the end
     last = keys[np.uintp(start + LANES - 1)] >> TAIL_BITS
@@ -89,16 +93,16 @@ def of_seeds(table: Words, field: int, keys: Words, start: int) -> Lanes:
 
 
 @inlined
-def start_reading(seeds: Seeds, keys: Words, start: int, strip: Words, at: int) -> None:
-    """Put a vector of keys in the strip, each with its seed's board."""
+def start_reading(prefixes: Prefixes, keys: Words, start: int, strip: Words, at: int) -> None:
+    """Put a vector of keys in the strip, each with its prefix's board."""
     for field in range(HEAD):
-        store(strip, field * STRIP + at, of_seeds(seeds, field, keys, start))
+        store(strip, field * STRIP + at, of_prefixes(prefixes, field, keys, start))
     store(strip, DIGITS * STRIP + at, load(keys, start) & splat((1 << TAIL_BITS) - 1))
 
 
 @inlined
 def read_ranks(row_table: RowTable, depth: int, strip: Words, count: int) -> None:
-    """A loop of its own, as a CPU overlaps the turns of two short loops better than those of one long one."""
+    """Take the next digit off each key. It has a loop of its own, as a CPU overlaps short loops better than long."""
     stride = splat(row_table[STRIDE, depth])
     for at in range(0, count, LANES):
         digits = load(strip, DIGITS * STRIP + at)

@@ -1,6 +1,6 @@
 """Lists a tree's solutions in lexicographic order, a bounded run at a time.
 
-A walk sows a thousand seeds, in order. The vector search finds their solutions in no useful order, each as a 32-bit
+A walk lists a thousand prefixes, in order. The vector search finds their solutions in no useful order, each as a 32-bit
 key. The keys are then sorted, and `keys.py` reads them.
 """
 
@@ -12,7 +12,7 @@ import numpy as np
 from services.core.checkpoint import Checkpoint
 from services.kernels.vectors.lanes import aligned, whole_vectors
 from services.queens.listing.keys import STRIP, STRIP_FIELDS, SortedKeys
-from services.queens.listing.seeds import TAIL_ROWS, new_seeds, new_walk, sow
+from services.queens.listing.prefixes import TAIL_ROWS, enumerate_prefixes, new_prefixes, new_walk
 from services.queens.search.frontier import Frontier
 from services.queens.search.row_table import STRIDE, RowTable, row_table_of
 from services.queens.search.tree import Tree
@@ -28,7 +28,7 @@ class Lister:
         self.head_rows = depths - tail_rows
         self.strides = [factorial(rows_below) for rows_below in reversed(range(tail_rows))]
         self.checkpoint = checkpoint
-        self.seeds = new_seeds(self.head_rows)
+        self.prefixes = new_prefixes(self.head_rows)
         self.frontier = Frontier(depths)
         self.keys = np.empty(FIRST_ROOM, np.uint32)
         self.strip = aligned(STRIP_FIELDS * STRIP, np.uint32)
@@ -40,13 +40,13 @@ class Lister:
         depth = 0
         while depth >= 0:
             self.checkpoint()
-            depth, sown = sow(row_table, walk, depth, self.seeds, self.frontier.stacks)
-            self.frontier.sizes[self.head_rows] = sown
+            depth, prefix_count = enumerate_prefixes(row_table, walk, depth, self.prefixes, self.frontier.stacks)
+            self.frontier.sizes[self.head_rows] = prefix_count
             if count := self._find_keys(row_table):
                 keys = self.keys[: whole_vectors(count)]
                 keys[:count].sort()
                 keys[count:] = keys[count - 1]
-                yield SortedKeys(row_table, self.seeds, keys, count, self.strip)
+                yield SortedKeys(row_table, self.prefixes, keys, count, self.strip)
 
     def _find_keys(self, row_table: RowTable) -> int:
         """Search until the frontier is empty. Leaves `keys` at most half full."""

@@ -10,7 +10,7 @@ import numpy as np
 from services.core.checkpoint import Checkpoint
 from services.core.fields import omitted_at
 from services.queens.board import Board
-from services.queens.listing.keys import SortedKeys, spell
+from services.queens.listing.keys import SortedKeys, decode_keys
 from services.queens.listing.lister import Lister
 from services.queens.listing.symmetric import SymmetricLister
 from services.queens.search.frontier import Bytes
@@ -29,16 +29,16 @@ class Selection:
 
     @property
     def is_halved(self) -> bool:
-        """Only the first half is searched, as the second is its mirror image in reverse order."""
+        """Tell whether only the first half is searched, as the second is its mirror image in reverse order."""
         return self.board.is_open and self.board.n > 1 and not self.unique
 
     @property
     def is_whole_board(self) -> bool:
-        """Every solution of a flat board with no fixed queen, which is just what `runs` finds."""
+        """Tell whether the list is every solution of a flat board with no fixed queen, as `runs` finds them."""
         return not (self.unique or self.unchanged_by or self.board.fixed or self.board.torus)
 
     def roots(self) -> list[Tree]:
-        """The trees to search, in order. Root `i` covers the positions from `i` to `i + 1`."""
+        """Return the trees to search, in order. Root `i` covers the positions from `i` to `i + 1`."""
         whole = Tree.of(self.board)
         if not all(whole.open_squares):  # a search could take years to reach the row that has none
             return [whole.keeping(0, 0)]
@@ -47,12 +47,12 @@ class Selection:
         return list(whole.between(Fraction(0), Fraction(1, 2))) if self.is_halved else [whole]
 
     def pieces(self, start: Fraction, stop: Fraction, checkpoint: Checkpoint) -> Iterator[Bytes]:
-        """The solutions between two positions, in order, as arrays of shape (n, solutions)."""
+        """Yield the solutions between two positions, in order, as arrays of shape (n, solutions)."""
         for piece in self._found(start, stop, checkpoint):
             yield _representatives(piece) if self.unique else self._with_fixed(piece)
 
     def runs(self, start: Fraction, stop: Fraction, checkpoint: Checkpoint) -> Iterator[SortedKeys]:
-        """What the vector search finds between two positions. It is the list itself only if `is_whole_board`."""
+        """Yield what the vector search finds between two positions. It is the list only if `is_whole_board`."""
         lister = Lister(len(rows_to_fill(self.board)), checkpoint)
         for tree in self._trees(start, stop):
             yield from lister.runs(tree)
@@ -64,11 +64,11 @@ class Selection:
             yield from root.between(start_in_root, stop_in_root)
 
     def _found(self, start: Fraction, stop: Fraction, checkpoint: Checkpoint) -> Iterator[Bytes]:
-        """Arrays with a line for each row that has no fixed queen."""
+        """Yield arrays with a line for each row that has no fixed queen."""
         if self.unchanged_by:
             lister = SymmetricLister(self.board, self.unchanged_by, checkpoint)
             return chain.from_iterable(map(lister.pieces, self._trees(start, stop)))
-        return map(spell, self.runs(start, stop, checkpoint))
+        return map(decode_keys, self.runs(start, stop, checkpoint))
 
     def _with_fixed(self, piece: Bytes) -> Bytes:
         if not self.board.fixed:
@@ -81,7 +81,7 @@ class Selection:
 
 
 def _with_margin(whole: Tree, margin: int) -> Tree:
-    """The top queen is `margin` from its corner. Were another edge's queen nearer to one, an image would be smaller."""
+    """Put the top queen `margin` from her corner. Were another edge's queen nearer, an image would be smaller."""
     n = len(whole.rows)
     inner_columns = (1 << (n - margin)) - (1 << margin)
     side_columns = 1 | (1 << (n - 1))
@@ -92,7 +92,7 @@ def _with_margin(whole: Tree, margin: int) -> Tree:
 
 
 def _representatives(piece: Bytes) -> Bytes:
-    """Of solutions with one margin, only those with a second edge queen just as near a corner can be beaten."""
+    """Keep the least of each class. An image can beat only a solution with two edge queens as near a corner."""
     last = len(piece) - 1
     margin = int(piece[0, 0])
     upper, lower, bottom = piece[margin], piece[last - margin], piece[last]

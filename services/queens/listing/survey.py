@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 from typing import NamedTuple
 
-from services.queens.listing.seeds import TAIL_ROWS
+from services.queens.listing.prefixes import TAIL_ROWS
 from services.queens.listing.selection import Selection
 from services.queens.listing.symmetric import estimate_symmetric
 from services.queens.search.estimates import MOST_ROUNDS, estimate_tree
@@ -18,7 +18,7 @@ ROUNDS = 4  # a survey makes many estimates, and their errors average out
 
 
 class Cost(NamedTuple):
-    """The last two fields are as in `Effort`."""
+    """What listing a tree takes and finds. The last two fields are as in `Effort`."""
 
     seconds: float
     solutions: float
@@ -49,7 +49,7 @@ class Branch(NamedTuple):
 
 
 def cost_of(selection: Selection, tree: Tree, rounds: int = MOST_ROUNDS) -> Cost:
-    """To list one of the selection's trees."""
+    """Estimate what it takes to list one of the selection's trees."""
     solution_seconds = len(tree.rows) * QUEEN_SECONDS
     if selection.unchanged_by:
         seconds, solutions = estimate_symmetric(selection.board, selection.unchanged_by, tree)
@@ -61,7 +61,7 @@ def cost_of(selection: Selection, tree: Tree, rounds: int = MOST_ROUNDS) -> Cost
 
 
 def survey(selection: Selection, expected: float, enough: float, most_each: float = math.inf) -> list[Stretch]:
-    """Stretches from the start, until they hold `enough` solutions or the trees end.
+    """List stretches from the start, until they hold `enough` solutions or the trees end.
 
     Each holds a small share of the solutions `expected`, or of those found if they are more, and at most `most_each`.
     """

@@ -11,7 +11,7 @@ So for each row down, the diagonals shift up by one bit and the antidiagonals do
 """
 
 from services.kernels.compiled import inlined
-from services.kernels.vectors.lanes import Lanes, nonzero, splat, where_less, without
+from services.kernels.vectors.lanes import Lanes, nonzero, popcounts, splat, where_less, without
 
 Boards = tuple[Lanes, Lanes, Lanes]
 """The columns, the diagonals and the antidiagonals."""
@@ -31,7 +31,7 @@ def whole_row(n: int) -> Lanes:
 
 @inlined
 def placed(boards: Boards, queens: Lanes, distance: Lanes) -> Boards:
-    """The boards with these queens, as the row `distance` further down sees them. `distance` must be below 32."""
+    """Add these queens, and return the boards as the row `distance` further down sees them, which is below 32."""
     columns, diagonals, antidiagonals = boards
     return columns | queens, (diagonals | queens) << distance, (antidiagonals | queens) >> distance
 
@@ -49,8 +49,20 @@ def lowest_square(squares: Lanes) -> Lanes:
 
 
 @inlined
+def ranks_of(queens: Lanes, free: Lanes) -> Lanes:
+    """Count the free squares below each queen."""
+    return popcounts(free & (queens - splat(1)))
+
+
+@inlined
+def with_digit(number: Lanes, weight: Lanes, free: Lanes, ranks: Lanes) -> tuple[Lanes, Lanes]:
+    """Add a row's ranks to a number as its next digit. Return the number, and the weight of the digit after that."""
+    return number + (weight * ranks), weight * popcounts(free)
+
+
+@inlined
 def square_of_rank(squares: Lanes, ranks: Lanes) -> Lanes:
-    """In each lane, the square that has `rank` others below it, or none. Its time grows with the highest rank."""
+    """Pick the square that has `rank` others below it in each lane, or none. Its time grows with the highest rank."""
     while True:
         for passed in range(USUAL_RANKS):
             minus_one_to_pass = where_less(splat(passed), ranks)

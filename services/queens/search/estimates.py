@@ -45,12 +45,12 @@ class Effort(NamedTuple):
 
     @property
     def has_died_out(self) -> bool:
-        """The tree was sampled, and no path got to the last row. Its solutions are then unknown, not 0."""
+        """Tell whether the tree was sampled and no path got to the last row. Its solutions are then unknown, not 0."""
         return self.solutions == 0 and max(self.nodes_by_depth) > STEP_BOARDS
 
     @property
     def unseen_seconds(self) -> float:
-        """An allowance for the rows that a sample died out before.
+        """Make an allowance for the rows that a sample died out before.
 
         Each sampled board stands for `weight` others, and any of those may fill the remaining rows in every order.
         """
@@ -101,7 +101,7 @@ def _sample(row_table: RowTable, stacks: Words, sizes: Sizes, spare: Words, offs
 
 @inlined
 def _thin(stacks: Words, here: int, size: int, spare: Words, position: float, spacing: float) -> int:
-    """Of all a stack's untried squares keep one in every `spacing`, each on a board of its own.
+    """Keep one in every `spacing` of a stack's untried squares, each on a board of its own.
 
     The first is the one at `position`. Returns how many were kept. `spare` must have room for a stack.
     """

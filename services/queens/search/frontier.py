@@ -41,7 +41,8 @@ STEP_BOARDS = 512  # the most that one step takes
 STACK_BOARDS = 2 * STEP_BOARDS  # a stack is pushed to only while it holds less than a step, and grows by at most one
 FIELD = STACK_BOARDS + 2 * LANES  # a step reads one vector ahead, and its last vector may be partly empty
 COLUMNS, DIAGONALS, ANTIDIAGONALS, UNTRIED, KEYS = range(0, 5 * FIELD, FIELD)
-STACK = 5 * FIELD
+PAGE = 1024  # words. A CPU delays a load behind any store to the same place in another page
+STACK = 5 * PAGE + PAGE // 2  # so the five fields are padded, and neighbouring stacks start half a page apart
 LOOKAHEAD = 4  # rows checked beyond a child's own
 STEPS_PER_CALL = 20_000  # some milliseconds
 
@@ -94,7 +95,7 @@ def _advance(row_table: RowTable, stacks: Words, sizes: Sizes, keys: Words) -> i
 
 @inlined
 def _next_depth(sizes: Sizes) -> int:
-    """The deepest stack that fills a step, or else the shallowest that holds anything, or else -1."""
+    """Pick the deepest stack that fills a step, or else the shallowest that holds anything, or else -1."""
     shallowest = -1
     for depth in range(len(sizes) - 1, -1, -1):
         if sizes[depth] >= STEP_BOARDS:
@@ -149,28 +150,37 @@ def _step(row_table: RowTable, stacks: Words, sizes: Sizes, depth: int, outlook:
     children_end = stack_below + sizes[depth + 1]
     stride = splat(row_table[STRIDE, depth])
     needed = splat(row_table[NEEDED, depth])
-    distance, open_squares = outlook[0]
+    distance, _ = outlook[0]
 
     store(stacks, end + UNTRIED, splat(0))  # lanes past the end hold no board
-    upcoming = _read(stacks, start)
+    # Each vector is judged a turn early, so that no store waits for a mask.
+    upcoming = _judge(stacks, start, outlook, rows_ahead, needed)
     for at in range(start, end, LANES):
-        parents, untried, keys = upcoming
-        upcoming = _read(stacks, at + LANES)  # loaded early, so that it need not wait behind this turn's stores
+        has_more, alive, free = upcoming
+        upcoming = _judge(stacks, at + LANES, outlook, rows_ahead, needed)
+        parents, untried, keys = _read(stacks, at)
         queens = lowest_square(untried)
-        untried = untried ^ queens
-        parents_end = _push(stacks, parents_end, nonzero(untried), parents, untried, keys + stride)
-
-        children = placed(parents, queens, distance)
-        free = free_squares(children, open_squares)
-        alive = minimum(queens, _can_be_finished(children, free, outlook, rows_ahead, needed))
-        children_end = _push(stacks, children_end, nonzero(alive), children, free, keys)
+        children_end = _push(stacks, children_end, alive, placed(parents, queens, distance), free, keys)
+        parents_end = _push(stacks, parents_end, has_more, parents, untried ^ queens, keys + stride)
     sizes[depth] = parents_end - stack
     sizes[depth + 1] = children_end - stack_below
 
 
 @inlined
+def _judge(stacks: Words, at: int, outlook: Outlook, rows_ahead: int, needed: Lanes) -> tuple[int, int, Lanes]:
+    """Return the masks of the parents and of the children that are worth pushing, and the children's free squares."""
+    parents, untried, _ = _read(stacks, at)
+    distance, open_squares = outlook[0]
+    queens = lowest_square(untried)
+    children = placed(parents, queens, distance)
+    free = free_squares(children, open_squares)
+    alive = minimum(queens, _can_be_finished(children, free, outlook, rows_ahead, needed))
+    return nonzero(untried ^ queens), nonzero(alive), free
+
+
+@inlined
 def _can_be_finished(boards: Boards, free: Lanes, outlook: Outlook, rows_ahead: int, needed: Lanes) -> Lanes:
-    """Zero where one of the next rows has no free square, or where none of the rows left can take a needed column."""
+    """Return zero where one of the next rows has no free square, or none of the rows left can take a needed column."""
     poorest = free
     reachable = free
     for ahead in range(1, 1 + LOOKAHEAD):

@@ -37,7 +37,7 @@ def row_table_of(tree: Tree) -> RowTable:
 
 
 def _reopened(tree: Tree, needed: int) -> list[int]:
-    """Each row's open squares, with those that the forced queen of a row above attacks.
+    """List each row's open squares, with those that the forced queen of a row above attacks.
 
     The search rules these out for itself. With them open, the subtrees of an open board are plain too.
     """
@@ -57,7 +57,7 @@ def _reopened(tree: Tree, needed: int) -> list[int]:
 
 @inlined
 def row_ahead(row_table: RowTable, depth: int, ahead: int) -> RowAhead:
-    """The last row stands in for those past it."""
+    """Look up the row that is `ahead` below `depth`. The last row stands in for those past it."""
     target = min(depth + ahead, row_table.shape[1] - 1)
     distance = row_table[ROW, target] - row_table[ROW, depth]
     return splat(distance), splat(row_table[OPEN, target])

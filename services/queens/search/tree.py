@@ -41,7 +41,7 @@ class Tree:
         return Tree(self.rows, _place(queen, self.rows[depth], self.rows, self.open_squares))
 
     def between(self, start: Fraction, stop: Fraction, depth: int = 0) -> Iterator["Tree"]:
-        """Trees that hold, in order, the solutions whose intervals end after `start` and no later than `stop`."""
+        """Yield trees that hold, in order, the solutions whose intervals end after `start` and by `stop`."""
         if start >= stop:
             return
         if depth == len(self.rows):
@@ -61,7 +61,7 @@ class Tree:
 
 
 def rows_to_fill(board: Board) -> tuple[int, ...]:
-    """Rows with a fixed queen are left out, unless that leaves none."""
+    """List the rows that have no fixed queen, or the top row if all have one."""
     fixed_rows = {row for row, _ in board.fixed}
     return tuple(row for row in range(board.n) if row not in fixed_rows) or (0,)
 

@@ -26,7 +26,6 @@ from services.kernels.vectors.lanes import (
     minimum,
     nonzero,
     permute,
-    popcounts,
     splat,
     store_bytes,
     store_shorts,
@@ -34,7 +33,7 @@ from services.kernels.vectors.lanes import (
     whole_vectors,
     without,
 )
-from services.queens.search.boards import empty_boards, free_squares, placed, whole_row
+from services.queens.search.boards import empty_boards, free_squares, placed, ranks_of, whole_row, with_digit
 from services.queens.search.frontier import Bytes, Sizes
 
 Numbers = NDArray[np.uint16]
@@ -100,17 +99,6 @@ def _rank(edges: Sizes, columns: Bytes, numbers: Numbers) -> bool:
                 boards = placed(boards, queens, splat(1))
             store_shorts(numbers, band * width + at, number)
     return not nonzero(attacked)
-
-
-@inlined
-def ranks_of(queens: Lanes, free: Lanes) -> Lanes:
-    return popcounts(free & (queens - splat(1)))
-
-
-@inlined
-def with_digit(number: Lanes, weight: Lanes, free: Lanes, ranks: Lanes) -> tuple[Lanes, Lanes]:
-    """A band's number after one more row, and the weight of the digit after that."""
-    return number + (weight * ranks), weight * popcounts(free)
 
 
 @borrowing_kernel

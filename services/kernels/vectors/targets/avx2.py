@@ -1,7 +1,5 @@
 """x86 with AVX2: 256 bits. It has no instruction to compress, so a mask picks a shuffle from a table."""
 
-import numpy as np
-
 from services.kernels.vectors.builder import Builder, Value
 from services.kernels.vectors.targets.orders import compressing_orders
 
@@ -14,5 +12,6 @@ def permute(build: Builder, value: Value, order: Value) -> Value:
 
 
 def compress(build: Builder, value: Value, mask: Value) -> Value:
-    orders = compressing_orders(value.type.count).astype(np.uint32)
-    return permute(build, value, build.table_row("lane_orders", orders, mask))
+    """Widen a row of bytes into the shuffle, as a table of words would take a quarter of the first-level cache."""
+    order = build.table_row("lane_orders", compressing_orders(value.type.count), mask)
+    return permute(build, value, build.ir.zext(order, value.type))

@@ -16,6 +16,6 @@ def permute(build: Builder, value: Value, order: Value) -> Value:
 
 
 def compress(build: Builder, value: Value, mask: Value) -> Value:
-    """The lanes of `mask`, in order, at the front. The lanes behind them may hold anything."""
+    """Move the lanes of `mask` to the front, in order. The lanes behind them may hold anything."""
     flags = build.flags_of(mask, value.type.count)
     return build.call(f"llvm.experimental.vector.compress.{type_suffix(value)}", value, flags, value.type(None))

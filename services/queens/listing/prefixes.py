@@ -1,6 +1,6 @@
 """A plain depth-first walk over a tree's head, which is all its rows but the last few.
 
-Each board with a full head is a seed, from which the vector search fills the tail. Seeds are numbered in order.
+Each board with a full head is a prefix, from which the vector search fills the tail. Prefixes are numbered in order.
 """
 
 from math import factorial
@@ -17,19 +17,19 @@ from services.queens.search.frontier import LOOKAHEAD, STACK, STACK_BOARDS, Word
 from services.queens.search.row_table import OPEN, ROW, RowTable
 
 TAIL_ROWS = 10
-TAIL_BITS = factorial(TAIL_ROWS).bit_length()  # of a key; those above hold the seed's number
-MOST_SEEDS = min(STACK_BOARDS, 2 ** (32 - TAIL_BITS))
+TAIL_BITS = factorial(TAIL_ROWS).bit_length()  # of a key; those above hold the prefix's number
+MOST_PREFIXES = min(STACK_BOARDS, 2 ** (32 - TAIL_BITS))
 STEPS_PER_CALL = 2**20  # some tens of milliseconds
 
 COLUMNS, DIAGONALS, ANTIDIAGONALS = range(3)
-"""The first three fields of a walk and of a table of seeds: a board, as in `search/boards.py`."""
+"""The first three fields of a walk and of a table of prefixes: a board, as in `search/boards.py`."""
 
 Walk = NDArray[np.int64]
 """By depth and field. Beside the board, it has the row's untried squares and its queen's column."""
 UNTRIED, QUEEN = 3, 4
 
-Seeds = NDArray[np.uint32]
-"""By field and seed. From HEAD on, a field has the column of each queen of the head."""
+Prefixes = NDArray[np.uint32]
+"""By field and prefix. From HEAD on, a field has the column of each queen of the head."""
 HEAD = 3
 
 
@@ -39,21 +39,23 @@ def new_walk(row_table: RowTable, head_rows: int) -> Walk:
     return walk
 
 
-def new_seeds(head_rows: int) -> Seeds:
-    """With room to load a vector that starts at any seed."""
-    return np.zeros((HEAD + head_rows, MOST_SEEDS + LANES), np.uint32)
+def new_prefixes(head_rows: int) -> Prefixes:
+    """Make a table with room to load a vector that starts at any prefix."""
+    return np.zeros((HEAD + head_rows, MOST_PREFIXES + LANES), np.uint32)
 
 
 @borrowing_kernel
-def sow(row_table: RowTable, walk: Walk, depth: int, seeds: Seeds, stacks: Words) -> tuple[int, int]:
-    """Walk on from `depth` for a while, and put the seeds met both in `seeds` and on the frontier's empty stack.
+def enumerate_prefixes(
+    row_table: RowTable, walk: Walk, depth: int, prefixes: Prefixes, stacks: Words
+) -> tuple[int, int]:
+    """Walk on from `depth` for a while, and put the prefixes met both in `prefixes` and on the frontier's empty stack.
 
-    Returns the depth to resume at, or -1 at the end, and the number of seeds.
+    Returns the depth to resume at, or -1 at the end, and the number of prefixes.
     """
     head_rows = len(walk) - 1
     count = 0
     for _ in range(STEPS_PER_CALL):
-        if depth < 0 or count == MOST_SEEDS:
+        if depth < 0 or count == MOST_PREFIXES:
             break
         if not walk[depth, UNTRIED]:
             depth -= 1
@@ -61,7 +63,7 @@ def sow(row_table: RowTable, walk: Walk, depth: int, seeds: Seeds, stacks: Words
             _place_next_queen(row_table, walk, depth)
             depth += 1
         else:
-            _add_seed(walk, count, seeds, stacks)
+            _add_prefix(walk, count, prefixes, stacks)
             count += 1
             depth -= 1
     return depth, count
@@ -69,7 +71,7 @@ def sow(row_table: RowTable, walk: Walk, depth: int, seeds: Seeds, stacks: Words
 
 @inlined
 def _place_next_queen(row_table: RowTable, walk: Walk, depth: int) -> None:
-    """The row below gets nothing to try if one of those after it has no free square."""
+    """Place a row's next queen. The row below gets nothing to try if one of those after it has no free square."""
     untried = walk[depth, UNTRIED]
     queen = untried & -untried
     walk[depth, UNTRIED] = untried ^ queen
@@ -93,13 +95,13 @@ def _place_next_queen(row_table: RowTable, walk: Walk, depth: int) -> None:
 
 
 @inlined
-def _add_seed(walk: Walk, number: int, seeds: Seeds, stacks: Words) -> None:
+def _add_prefix(walk: Walk, number: int, prefixes: Prefixes, stacks: Words) -> None:
     head_rows = len(walk) - 1
     at = head_rows * STACK + number
-    stacks[at + frontier.COLUMNS] = seeds[COLUMNS, number] = walk[head_rows, COLUMNS]
-    stacks[at + frontier.DIAGONALS] = seeds[DIAGONALS, number] = walk[head_rows, DIAGONALS]
-    stacks[at + frontier.ANTIDIAGONALS] = seeds[ANTIDIAGONALS, number] = walk[head_rows, ANTIDIAGONALS]
+    stacks[at + frontier.COLUMNS] = prefixes[COLUMNS, number] = walk[head_rows, COLUMNS]
+    stacks[at + frontier.DIAGONALS] = prefixes[DIAGONALS, number] = walk[head_rows, DIAGONALS]
+    stacks[at + frontier.ANTIDIAGONALS] = prefixes[ANTIDIAGONALS, number] = walk[head_rows, ANTIDIAGONALS]
     stacks[at + frontier.UNTRIED] = walk[head_rows, UNTRIED]
     stacks[at + frontier.KEYS] = number << TAIL_BITS
     for depth in range(head_rows):
-        seeds[HEAD + depth, number] = walk[depth, QUEEN]
+        prefixes[HEAD + depth, number] = walk[depth, QUEEN]
