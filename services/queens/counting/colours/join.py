@@ -57,10 +57,11 @@ def tally_light(n: int, row_table: Words, unit_fields: Fields, space_fields: Fie
         if not row_weight(unit, even, odd):
             continue
         rows = light_rows(unit, even, odd)
-        start, stop, last_row = _fill_but_last(row_table[LIGHT], rows, previous, space)
-        if stop == NO_ROOM:
+        start, stop, last_rows = _fill_shared(row_table[LIGHT], rows, previous, n // 2, space)
+        placed = _fill_rest(LIGHT, start, stop, row_table[LIGHT], last_rows, unit, space)
+        if placed == NO_ROOM:
             return 0, step
-        if _finish(LIGHT, start, stop, row_table[LIGHT, last_row], unit, space):
+        if placed:
             space.planes_used[step] = save_weighted(tally, space.col_weights, space.planes, step)
         previous = rows
         work += stop
@@ -84,12 +85,13 @@ def match_dark(n: int, row_table: Words, unit_fields: Fields, space_fields: Fiel
         if not space.planes_used[light_step]:
             continue
         rows = dark_rows(n, unit, even, odd)
-        start, stop, last_row = _fill_but_last(row_table[DARK], rows, previous, space)
-        if stop == NO_ROOM:
-            return found, step
+        start, stop, last_rows = _fill_shared(row_table[DARK], rows, previous, (n + 1) // 2, space)
         if start < stop:
             restore(tally, space.planes, light_step, space.planes_used[light_step])
-            found += row_weight(unit, even, odd) * _finish(DARK, start, stop, row_table[DARK, last_row], unit, space)
+        matches = _fill_rest(DARK, start, stop, row_table[DARK], last_rows, unit, space)
+        if matches == NO_ROOM:
+            return found, step
+        found += row_weight(unit, even, odd) * matches
         previous = rows
         work += stop
     return found, steps
@@ -141,8 +143,10 @@ def _start_lists(n: int, even_cols: Numbers, space: Space) -> None:
 
 
 @inlined
-def _fill_but_last(row_table: Words, rows: int, previous: int, space: Space) -> tuple[int, int, int]:
-    """List the placements on all of `rows` but the last. Return their start, their stop or NO_ROOM, and that row.
+def _fill_shared(row_table: Words, rows: int, previous: int, line_count: int, space: Space) -> tuple[int, int, int]:
+    """Fill `rows` as far as another choice could share. Return the list's start, its stop or NO_ROOM, and the rest.
+
+    The rest is the last row, or all of a run that ends with the last of the `line_count` rows on odd columns.
 
     The stack must hold the lists of the `previous` rows, which are none, or as many as `rows` but not the same.
     The lists for the rows that both begin with are kept.
@@ -154,19 +158,35 @@ def _fill_but_last(row_table: Words, rows: int, previous: int, space: Space) -> 
     depth = popcount(rows ^ unfilled)
     while True:
         start = whole_vectors(stops[depth - 1]) if depth else 0
-        row = lowest_bit_index(unfilled)
-        unfilled &= unfilled - 1
-        if not unfilled or stops[depth] == NO_ROOM:
-            return start, stops[depth], row
-        stops[depth + 1] = extend(space.placements, start, stops[depth], row_table[row])
+        stop = stops[depth]
+        row = unfilled & -unfilled
+        if unfilled == row or unfilled + row == 1 << (FIELD + line_count) or stop == NO_ROOM:
+            return start, stop, unfilled
+        entry = row_table[lowest_bit_index(row)]
+        stops[depth + 1] = extend(space.placements, start, stop, entry, whole_vectors(stop))
+        unfilled ^= row
         depth += 1
 
 
 @inlined
-def _finish(colour: int, start: int, stop: int, last_row: Words, unit: Unit, space: Space) -> int:
-    """Finish a list of placements. Return how many light ones that makes, or how many solutions dark ones do."""
+def _fill_rest(colour: int, start: int, stop: int, row_table: Words, rows: int, unit: Unit, space: Space) -> int:
+    """Finish a list on these rows. Return the light placements or the dark ones' solutions, or NO_ROOM.
+
+    A piece of the list goes through all the rows before the next piece starts, so that it stays in the cache.
+    """
+    if stop == NO_ROOM:
+        return NO_ROOM
     total = 0
-    for first in range(start, stop, AT_ONCE):
-        end = min(first + AT_ONCE, stop)
-        total += finish(colour, space.placements, first, end, last_row, space.keys, unit.bins, space.tally)
+    for piece in range(start, stop, AT_ONCE):
+        first, end, unfilled = piece, min(piece + AT_ONCE, stop), rows
+        while popcount(unfilled) > 1:
+            above = whole_vectors(max(end, stop))
+            first, end = above, extend(space.placements, first, end, row_table[lowest_bit_index(unfilled)], above)
+            if end == NO_ROOM:
+                return NO_ROOM
+            unfilled &= unfilled - 1
+        last_row = row_table[lowest_bit_index(unfilled)]
+        for at in range(first, end, AT_ONCE):
+            batch_end = min(at + AT_ONCE, end)
+            total += finish(colour, space.placements, at, batch_end, last_row, space.keys, unit.bins, space.tally)
     return total

@@ -24,7 +24,6 @@ from services.kernels.vectors.lanes import (
     splat,
     store,
     where_less,
-    whole_vectors,
     without,
 )
 from services.queens.counting.colours.layout import (
@@ -42,7 +41,7 @@ from services.queens.search.boards import lowest_square
 NO_ROOM = -1
 """A kernel's answer when a list might outgrow its array."""
 
-AT_ONCE = 1024  # placements, so that their queue stays in the first-level cache
+AT_ONCE = 2048  # placements, so that their children stay in a near cache
 MOST_CHILDREN = AT_ONCE * FIELD + 2 * LANES  # of so many, with room to pad them
 
 # Added to each plane, or a power of two would put them all in the same sets of the cache. It is whole vectors.
@@ -78,12 +77,11 @@ def put_empty(placements: Words, at: int, cols: int) -> None:
 
 
 @inlined
-def extend(placements: Words, start: int, stop: int, entry: Words) -> int:
-    """List every way to add a queen on the row of `entry`, from `whole_vectors(stop)`. Return the end, or NO_ROOM."""
+def extend(placements: Words, start: int, stop: int, entry: Words, new_start: int) -> int:
+    """List every way to add a queen on the row of `entry`, from `new_start`. Return the end, or NO_ROOM."""
     row = _row(entry)
     plane = len(placements) // 3
-    done: int = whole_vectors(stop)
-    end = done
+    done = end = new_start
     while start < stop:
         if end + MOST_CHILDREN > plane:
             return NO_ROOM
