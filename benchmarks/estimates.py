@@ -21,6 +21,7 @@ def requests(n):
     yield "count, a queen fixed", {"kind": "queens.count", "n": n, "fixed": [[3, 5]]}, None
     yield "list", {"kind": "queens.enumerate", "n": n}, SOLUTIONS[n]
     yield "unique list", {"kind": "queens.enumerate", "n": n, "unique": True}, UNIQUE[n]
+    yield "occupancy", {"kind": "queens.occupancy", "n": n}, SOLUTIONS[n]
 
 
 def ratios(service, request, published):

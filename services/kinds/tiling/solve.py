@@ -21,7 +21,7 @@ from services.tiling.solving.reasons import reason
 from services.tiling.solving.search import search_seconds
 from services.tiling.solving.solve import Method, method_for, solve
 
-SECONDS_A_SQUARE = 1.5e-9
+SECONDS_A_SQUARE = 0.7e-9
 BYTES_A_SQUARE = {"recursion": 0.06, "strips": 0.002, "search": 1.5}
 
 

@@ -28,10 +28,10 @@ from services.queens.counting.colours.units import Unit, units_of
 SAMPLED_UNITS = 128
 PROBES = 32  # of each unit
 
-# Fitted to open and constrained boards with n = 12 to 28, on a recent server CPU.
-SETUP_SECONDS = 3e-4
-UNIT_SECONDS = 3e-6
-PLACEMENT_SECONDS = {16: 0.55e-9, 8: 0.75e-9}  # by the lanes of a vector
+# Fitted to open and constrained boards with n = 12 to 28, on a server CPU with AVX2.
+SETUP_SECONDS = 5e-4
+UNIT_SECONDS = 2e-5
+PLACEMENT_SECONDS = {16: 0.55e-9, 8: 0.7e-9}  # by the lanes of a vector
 LIST_OVERHEAD = 30  # what starting a list costs, in placements
 SHARING = 0.5  # each row that follows a list halves how often it must be made anew
 
