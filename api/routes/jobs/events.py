@@ -46,7 +46,7 @@ class Event(BaseModel):
     job_id: str | None
     batch_id: str | None
     created_at: datetime
-    kind: str | None = Field(description="Null for a batch, and in an event stored by release 2.")
+    kind: str | None = Field(description="Null for a batch, and in an event stored by release 1.1.")
     label: str | None
     metadata: dict[str, str]
     headline: str | None = Field(description="In `job.succeeded`.")

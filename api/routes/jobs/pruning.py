@@ -21,7 +21,9 @@ DoneState = Literal["succeeded", "failed", "cancelled"]
 class PruneRequest(Strict):
     """A job must be done, and meet every condition that is given."""
 
-    older_than_seconds: float | None = Field(default=None, ge=0, le=10**10, description="Done for at least so long.")
+    older_than_seconds: float | None = Field(
+        default=None, ge=0, le=10**10, description="Done for at least so long. In a batch, the whole batch must be."
+    )
     state: DoneState | Annotated[list[DoneState], Field(min_length=1, max_length=100)] | None = None
     label: Label | None = None
     q: Label | None = Field(default=None, min_length=1, description="The label contains this, in any letter case.")

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, and_, delete, exists, func, select
+from sqlalchemy import ColumnElement, and_, case, delete, func, select
 
 from services.jobs.batches import DONE_STATES, IS_EMPTY
 from services.jobs.context import Context
@@ -16,11 +16,15 @@ from services.storage.tables import batches, jobs
 
 BATCHES_PER_PASS = 100
 
+_END_OF_BATCH = select(batches.c.finished_at).where(batches.c.id == jobs.c.batch_id).scalar_subquery()
+AGE_COUNTS_FROM = case((jobs.c.batch_id.is_(None), jobs.c.finished_at), else_=_END_OF_BATCH)
+"""A job's own end, or that of its whole batch. It is null until then."""
+HAS_EXPIRED = Now() >= AGE_COUNTS_FROM + jobs.c.keep_seconds
+
+# The same test for jobs in no batch, in the form that their index answers.
 EXPIRY = jobs.c.finished_at + jobs.c.keep_seconds
 HAS_EXPIRED_ALONE = jobs.c.keep_seconds.is_not(None) & jobs.c.batch_id.is_(None) & (Now() >= EXPIRY)
-HAS_EXPIRED_IN_BATCH = exists().where(
-    batches.c.id == jobs.c.batch_id, Now() >= batches.c.finished_at + jobs.c.keep_seconds
-)
+
 IS_DUE = batches.c.expires_at <= Now()
 DUE_BATCHES = select(batches.c.id, IS_EMPTY.label("is_empty")).where(IS_DUE).order_by(batches.c.expires_at)
 
@@ -38,7 +42,7 @@ def expire_jobs(context: Context, seconds: float = 0.25) -> None:
     with database.reading() as connection:
         due = connection.execute(DUE_BATCHES.limit(BATCHES_PER_PASS)).all()
     if with_jobs := [batch.id for batch in due if not batch.is_empty]:
-        expired = jobs.c.batch_id.in_(with_jobs) & HAS_EXPIRED_IN_BATCH
+        expired = jobs.c.batch_id.in_(with_jobs) & HAS_EXPIRED
         delete_for_a_while(database, expired, seconds, order=jobs.c.batch_id)
     if emptied := [batch.id for batch in due if batch.is_empty]:
         database.free_rows(delete(batches).where(batches.c.id.in_(emptied), IS_DUE))
@@ -48,11 +52,9 @@ def prunable(
     owner: str, older_than_seconds: float, states: Collection[str] | None, label: str | None, q: str | None
 ) -> Which:
     """Select an owner's jobs that are done and meet each condition that is given."""
-    conditions = [
-        jobs.c.owner == owner,
-        jobs.c.state.in_(states or DONE_STATES),
-        jobs.c.finished_at <= Now() - older_than_seconds,
-    ]
+    conditions = [jobs.c.owner == owner, jobs.c.state.in_(states or DONE_STATES)]
+    if older_than_seconds:
+        conditions.append(Now() - older_than_seconds >= AGE_COUNTS_FROM)
     if label is not None:
         conditions.append(jobs.c.label == label)
     if q is not None:

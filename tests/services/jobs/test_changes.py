@@ -74,6 +74,20 @@ def test_an_idempotency_key_covers_a_batchs_own_fields_and_undoes_no_change(clie
     assert (again["label"], again["job_ids"], again["counts"]["deleted"]) == ("changed", batch["job_ids"], 1)
 
 
+def test_an_adopted_batch_goes_on_under_its_new_key(client):
+    batch = client.post("/v1/batches", json={"jobs": [TINY] * 3, "metadata": {"order": "17"}}).json
+    client.delete(f"/v1/jobs/{batch['job_ids'][0]}")
+    client.post(f"/v1/jobs/{batch['job_ids'][1]}/cancel")
+    cursor = client.read("/v1/events")["cursor"]
+    client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {create_key(client.context.database, 'lab', adopt=True)}"
+    assert patch(client, client.act(batch, "resume"), label="mine")["job_ids"] == batch["job_ids"]
+    client.work()
+    [done] = client.read("/v1/events", type="batch.done")["events"]
+    assert (done["label"], done["metadata"]) == ("mine", {"order": "17"})
+    assert done["counts"] == batch["counts"] | {"queued": 0, "succeeded": 2, "deleted": 1}
+    assert client.get(f"/v1/events?after={cursor}").status_code == 410  # it belongs to the feed of no key
+
+
 def test_only_jobs_that_timed_out_get_more_time_by_a_factor(client):
     batch = client.submit_batch([COUNT | {"timeout_seconds": 10}, COUNT | {"timeout_seconds": 10}, COUNT])
     client.act(batch, "cancel")

@@ -128,6 +128,17 @@ def test_a_pruning_takes_only_finished_jobs_that_meet_every_condition(client):
     assert labels(client) == ["new, queued"]
 
 
+def test_a_pruning_by_age_counts_from_the_end_of_a_batch(client):
+    batch = client.submit_batch([TINY, TINY])
+    client.post(f"/v1/jobs/{batch['job_ids'][0]}/cancel")
+    age(client, 1000)
+    assert prune(client, older_than_seconds=100)["count"] == 0
+    client.work()
+    assert prune(client, older_than_seconds=100)["count"] == 0
+    age(client, 200)
+    assert prune(client, older_than_seconds=100)["count"] == 2
+
+
 def test_a_pruning_leaves_other_keys_alone(client):
     client.solve(TINY)
     other = {"Authorization": f"Bearer {create_key(client.context.database, 'other')}"}
