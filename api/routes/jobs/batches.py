@@ -54,7 +54,10 @@ class UncheckedBatch(Strict):
 
     @property
     def identity(self) -> Any:
-        """What an Idempotency-Key stands for. Stored keys hold its hash, so a new field counts only where it is set."""
+        """Return what an Idempotency-Key stands for.
+
+        Stored keys hold its hash, so a new field counts only where it is set.
+        """
         if later_fields := self.model_dump(exclude={"jobs", "webhook"}, exclude_defaults=True):
             return [self.jobs, self.webhook, later_fields]
         return [self.jobs, self.webhook] if self.webhook else self.jobs

@@ -51,7 +51,10 @@ def _awaited_times(settings: Settings) -> list[StoredTime]:
 
 
 def _bring_back(connection: Connection, stored: StoredTime, is_too_late: ColumnElement[bool]) -> int:
-    """Rows that others have locked are left for the next pass, so this cannot deadlock."""
+    """Correct the times that are too late, and return how many there were.
+
+    Rows that others have locked are left for the next pass, so this cannot deadlock.
+    """
     table = stored.column.table
     late = select(*table.primary_key).where(is_too_late).limit(ROWS_PER_PASS).correlate(None)
     unlocked = late.with_for_update(key_share=True, skip_locked=True)

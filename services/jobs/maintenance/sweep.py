@@ -18,7 +18,10 @@ WITH_ONE_SHARD_AT_MOST = ~exists().where(shards.c.result_id == results.c.id, sha
 
 
 def sweep_results(context: Context, seconds: float = 0.5) -> None:
-    """Takes at least one step. The grace period lets downloads that are under way finish."""
+    """Free the results that no job has, for so many seconds and at least one step.
+
+    The grace period lets downloads that are under way finish.
+    """
     database = context.database
     due = results.c.orphaned_at <= Now() - context.settings.delete_grace_seconds
     deadline = time.monotonic() + seconds
@@ -38,7 +41,10 @@ def _oldest(due: ColumnElement[bool]) -> Select[str]:
 
 
 def _sweep_step(due: ColumnElement[bool], connection: Connection) -> bool:
-    """False if nothing was left to do. Reuse takes a share of these locks, so no new job can get a result unseen."""
+    """Free a little, and return False if nothing was left to do.
+
+    Reuse takes a share of these locks, so no new job can get a result unseen.
+    """
     if _delete_small_results(connection, due):
         return True
     result_id = connection.scalar(_oldest(due).with_for_update(skip_locked=True))
@@ -55,7 +61,7 @@ def _sweep_step(due: ColumnElement[bool], connection: Connection) -> bool:
 
 
 def _delete_small_results(connection: Connection, due: ColumnElement[bool]) -> bool:
-    """A deleted batch of counts leaves thousands, so they go together."""
+    """Delete many results of one shard at once, since a deleted batch of counts leaves thousands."""
     oldest = _oldest(due).limit(ROWS_PER_STEP).correlate(None)
     small = select(results.c.id).where(results.c.id.in_(oldest), UNUSED, WITHOUT_CHUNKS, WITH_ONE_SHARD_AT_MOST)
     locked = connection.scalars(small.with_for_update(skip_locked=True)).all()
@@ -63,7 +69,7 @@ def _delete_small_results(connection: Connection, due: ColumnElement[bool]) -> b
 
 
 def _delete_some_chunks(connection: Connection, result_id: str) -> bool:
-    """True if more remain."""
+    """Delete the result's first chunks, and say whether more remain."""
     place = (chunks.c.shard, chunks.c.first)
     in_order = select(*place).where(chunks.c.result_id == result_id).order_by(*place)
     first_kept = connection.execute(in_order.offset(ROWS_PER_STEP).limit(1)).first()
@@ -75,7 +81,7 @@ def _delete_some_chunks(connection: Connection, result_id: str) -> bool:
 
 
 def _delete_some_shards(connection: Connection, result_id: str) -> bool:
-    """True if more remain. The last few go with their result."""
+    """Delete the result's first shards, and say whether more remain. The last few go with the result."""
     of_result = shards.c.result_id == result_id
     in_order = select(shards.c.number).where(of_result).order_by(shards.c.number)
     first_kept = connection.scalar(in_order.offset(ROWS_PER_STEP).limit(1))

@@ -33,7 +33,7 @@ class Waiter:
 
 
 class WaitingRoom:
-    """It looks when a waiter arrives, and when the database says that some job has ended."""
+    """Releases each long poll when its work is done. It looks when one arrives, and when any job ends."""
 
     def __init__(self, database: Database, seats: int) -> None:
         self.database, self.seats = database, seats
@@ -43,7 +43,10 @@ class WaitingRoom:
         self._threads: dict[str, threading.Thread] = {}
 
     def wait(self, waiter: Waiter, seconds: float) -> None:
-        """Returns when it is done or gone, or the time is up. A full room returns at once, to keep threads free."""
+        """Block until the awaited work is done or gone, or the time is up.
+
+        A full room returns at once, to keep threads free.
+        """
         with self._arrival:
             if seconds <= 0 or len(self._waiters) >= self.seats:
                 return

@@ -23,17 +23,17 @@ DAMAGED_SUMMARY = "This job's stored result is damaged. Resume the job to comput
 
 
 def has_sound_problem(kind: Kind[Any, Any], result: AnyRow) -> bool:
-    """A problem's key is a hash of its text, and so serves as its checksum. The row must have CHECKED_PROBLEM."""
+    """Check the problem against its key, which is a hash of its text. The row must have CHECKED_PROBLEM."""
     return bool(problem_key(kind, result.problem) == result.problem_key)
 
 
 def has_sound_summary(result: AnyRow) -> bool:
-    """The row must have CHECKED_RESULT."""
+    """Check the summary against its checksum. The row must have CHECKED_RESULT."""
     return bool(summary_checksum(result.problem_key, result.summary_text) == result.checksum)
 
 
 def unreported_damage(job: AnyRow) -> str | None:
-    """What to tell the owner, if the job's state does not tell it yet."""
+    """Describe any damage that the job's state does not show yet."""
     if job.error_detail != DAMAGED_PROBLEM and not has_sound_problem(KINDS[job.kind], job):
         return DAMAGED_PROBLEM
     if job.state == State.SUCCEEDED and not has_sound_summary(job):
@@ -42,7 +42,10 @@ def unreported_damage(job: AnyRow) -> str | None:
 
 
 def fail_jobs_of(connection: Connection, result_id: str, detail: str) -> None:
-    """They are left with no plan, so a resumed one starts again on a result of its own."""
+    """Fail every job of a damaged result.
+
+    They are left with no plan, so a resumed one starts again on a result of its own.
+    """
     theirs = lock_jobs(connection, jobs.c.result_id == result_id)
     end_leases(connection, shards.c.result_id == result_id)
     not_yet_told = jobs.c.error_detail.is_distinct_from(detail)  # two readers may find the damage at once

@@ -11,7 +11,7 @@ PORTS = range(1, 2**16)
 
 
 def require_allowed(url: str | None, limits: Limits) -> None:
-    """It resolves no name, and connects to nothing."""
+    """Refuse a URL whose host is not listed. This resolves no name, and connects to nothing."""
     if url is None:
         return
     origin = origin_of(url)
@@ -22,7 +22,7 @@ def require_allowed(url: str | None, limits: Limits) -> None:
 
 
 def origin_of(url: str) -> str:
-    """Its host and port, as in `hooks.example.org:443`."""
+    """Return the URL's host and port, as in `hooks.example.org:443`."""
     try:
         parts = httpx.URL(url)
         host = parts.raw_host.decode("ascii").lower()
