@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -85,7 +85,11 @@ def read_boards(opener: Opener, question: Question, limits: "Limits | None" = No
     """
 
     def in_base(base: int) -> Attempt:
-        return choose(_forms_for(question, FORMS), lines_of(opener()), question._replace(base=base), limits)
+        asked, texts = question._replace(base=base), iter(opener())
+        start = list(islice(texts, 2))
+        if len(start) == 1 and (board := read_at_once(start[0][1], asked, start[0][0])):
+            return _already_read(board, asked)
+        return choose(_forms_for(question, FORMS), lines_of(chain(start, texts)), asked, limits)
 
     def fits(attempt: Attempt) -> bool:
         return not (attempt.first and len(attempt.first[0].strays()))
@@ -163,14 +167,18 @@ def _attempt(
     """Read text or JSON. JSON's brackets tell one square from two columns, and all other JSON is read as text."""
     text = written if isinstance(written, str) else None
     if board := _from_json(written, question) if text is None else read_at_once(text, question, first_line):
-        form = {"columns": COLUMNS, "squares": PAIRS, "rows": DRAWING}[board.notation]
-        return Attempt(Reading(form, question), [board], iter(()))
+        return _already_read(board, question)
     numbered = (
         [(0, line) for line in _as_lines(written)] if text is None else list(enumerate(text.splitlines(), first_line))
     )
     if forms is FORMS:
         return read_boards(lambda: numbered, question, limits)
     return choose(_forms_for(question, forms), lines_of(numbered), question, limits)
+
+
+def _already_read(board: Placement, question: Question) -> Attempt:
+    form = {"columns": COLUMNS, "squares": PAIRS, "rows": DRAWING}[board.notation]
+    return Attempt(Reading(form, question), [board], iter(()))
 
 
 def _from_json(board: Any, question: Question) -> Placement | None:

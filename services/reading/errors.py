@@ -8,7 +8,7 @@ CUT_SHORT = "The text was edited or cut short."
 
 class Unreadable(InvalidRequest):
     def __init__(self, line: int | None, cause: str, pointer: str | None = "/board") -> None:
-        """There is no line, or it is 0, where the board came as JSON."""
+        """Name the line and the cause. The line is None or 0 where the board came as JSON."""
         super().__init__(f"Line {line}: {cause}" if line else cause, pointer)
         self.line, self.cause = line, cause
 

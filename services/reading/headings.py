@@ -69,7 +69,7 @@ def _heading(line: Line) -> Heading | None:
         return None
     cells = line.rows[0].cells
     third = cells[2] if len(cells) > 2 else ""
-    if line.kind == "content" and not (third in "0123" or (third[0].isalpha() and third != "Q")):
+    if line.kind == "content" and not ((len(cells) > 1 and third in "0123") or (third[:1].isalpha() and third != "Q")):
         return None  # most rows are told from a heading at a glance
     names = [cell.lower() for cell in _without_last_blanks(cells)]
     for row, col in ROW_AND_COLUMN:

@@ -47,11 +47,9 @@ REMARK = re.compile(r" (?:\((?=[^()]*[a-z]{2}|n ?=)[^()\[\]]*\)\W?|(?:#|//) [a-z
 RUN_OF_NUMBERS = re.compile(r"(?<![\w.:/-])\d++(?:[-\s,;()\[\]]{0,20}[\s,;][-(\[]?\d++(?![.:]\d)){2}")
 TOKEN = re.compile(r"\d+ ?[x×] ?\d+|[^\s,;|()\[\]{}=\"']+")
 
-NOT_QUEENS = r"block|forbid|exclu|obstacle|wall|hole|missing|attack|conflict|diag"
-NOT_THE_ANSWER = re.compile(
-    rf"(?!.*(?:solution|answer)).*?(?<![a-z])(?:{NOT_QUEENS}|fixed|given|init|pre_?-?placed)", re.IGNORECASE
-)
-HEADS_OTHER_SQUARES = re.compile(rf"\W*+(?:{NOT_QUEENS})\w*(?: \w+)?\W*", re.IGNORECASE)
+NOT_QUEENS = r"block|forbid|exclu|obstacle|wall|hole|missing|attack|conflict|diag|fixed|given|init|pre_?-?placed"
+NOT_THE_ANSWER = re.compile(rf"(?!.*(?:solution|answer)).*?(?<![a-z])(?:{NOT_QUEENS})", re.IGNORECASE)
+HEADS_OTHER_SQUARES = re.compile(rf"\W*+(?:{NOT_QUEENS})\w*+(?:[ ,;\t](?!solution|answer)\w+)?\W*", re.IGNORECASE)
 
 
 class Line(NamedTuple):

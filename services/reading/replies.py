@@ -35,16 +35,21 @@ ROW_LABEL = re.compile(r"[-* ]*+row ?\d{1,9}\W{0,3}:", re.IGNORECASE)
 SQUARES = re.compile(r"(?:[^\dQq♛♕xX]*+[\dQq♛♕xX]){3}")
 STATED_BOARD = re.compile(r"[\[(:=][^a-z]*\d\W+\d\W+\d[^a-z]*$|(?:\b[Qq]?[a-z]\d{1,2}\b\W*){4}$")
 """A sentence that ends in a board, such as `So the columns are [1, 3, 0, 2].`"""
+CHECKING = re.compile(r"diagonal|\bsums?\b|differences|\bused\b|distinct|unique|verif|check", re.IGNORECASE)
+"""With one of these, the numbers that end a sentence only check a board."""
 SENTENCE = re.compile(r"(?:\b[a-z]{2,}+,? ){4}", re.IGNORECASE)
 MOST_SENTENCES_WITHOUT_WORKING = 3
 GIVING_UP = (
-    r"no (?:valid |possible )?(?:solution|answer|completion)|impossible|unsolvable|give up|wrong|incorrect|invalid"
+    r"no (?:valid |possible )?(?:solution|answer|completion)|impossible|unsolvable|give up|incorrect|invalid"
+    r"|(?<!nothing )(?<!nothing is )wrong|none exists|maybe"
     r"|(?:not|n't) (?:an? )?(?:valid|correct|right|work|solution|sure|possible|be solved)"
-    r"|(?:cannot|can't|could not|couldn't|unable to) (?:find|solve|complete)|^\W*+(?:or|alternatively)\b"
+    r"|(?:cannot|can't|could not|couldn't|unable to|not able to) (?:find|solve|complete)|^\W*+(?:or|alternatively)\b"
 )
 RETRACTION = re.compile(rf"\b(?:{GIVING_UP})", re.IGNORECASE | re.MULTILINE)
 MORE_WORK = re.compile(
-    rf"\b(?:{GIVING_UP}|wait\b|hmm|doubt|fails\b|try\b|backtrack|instead)", re.IGNORECASE | re.MULTILINE
+    rf"\b(?:{GIVING_UP}|wait\b|hmm|doubt|fails\b|backtrack|instead"
+    r"|(?<!me to )(?<!free to )try\b|another (?:approach|placement))",
+    re.IGNORECASE | re.MULTILINE,
 )
 
 
@@ -131,12 +136,13 @@ def _enclosed(text: str, line: int, place: str) -> Answer:
 def _plain(text: str) -> str:
     if "\\n" in text and "\n" not in text.strip():  # line breaks that were escaped once too often
         text = text.replace("\\n", "\n")
+    text = re.sub(r"(?m)^> ", "", text) if "> " in text else text  # a quotation in Markdown
     text = re.sub(r"<br ?/?>", "\n", text) if "<br" in text else text
     return without_latex(text) if "\\" in text or "$" in text else text
 
 
 def _answers_among_words(text: str, line: int, is_marked: bool) -> Iterator[Answer]:
-    """After `Final answer:` the first board counts, and in a reply with no mark the last."""
+    """Find the board among words. After `Final answer:` the first counts, and with no mark the last."""
     text = CLOSING_TAG.sub("", text)
     lines = (text if text.lstrip().startswith("{") else _plain(text)).split("\n")
     spans = _board_spans(lines)
@@ -165,7 +171,8 @@ def _board_spans(lines: list[str]) -> list[tuple[int, int]]:
             spans.append((start - (has_heading and len(lines[start - 1]) < 80), start + len(rows)))
         start += len(rows)
     last = next((at for at in reversed(range(len(lines))) if lines[at].strip()), 0)
-    if not _is_wordless(lines[last]) and STATED_BOARD.search(lines[last][-300:]):
+    is_stated = not _is_wordless(lines[last]) and STATED_BOARD.search(lines[last][-300:])
+    if is_stated and not (spans and CHECKING.search(lines[last])):
         spans.append((last, last + 1))
     return spans
 

@@ -7,13 +7,13 @@ import numpy as np
 from services.reading.cells import SMALLEST_SOLVABLE
 from services.reading.forms.columns import from_columns
 from services.reading.forms.squares import from_pairs
-from services.reading.placement import Placement, Question
+from services.reading.placement import Numbers, Placement, Question
 
 SHORTEST_BULK = 100_000
 AS_SPACES = str.maketrans("[](),", "     ")
 PAIR = r"\d{1,9}+(?:, ?|[ \t])\d{1,9}+"
 BULK = {
-    "columns": (r"(?:\d{1,9}+(?:\r?\n|\Z))++", from_columns),
+    "columns": (r"(?:\d{1,9}+(?:\r?\n|\Z))++|(\[)?(?:\d{1,9}+(?:, ?|[ \t]))++\d{1,9}+(?(1)\])\s*", from_columns),
     "squares": (rf"(?:{PAIR}(?:\r?\n|\Z))++|\[?(?:[\[(]{PAIR}[\])],? ?)++\]?\s*", from_pairs),
 }
 
@@ -23,9 +23,13 @@ def read_at_once(text: str, question: Question, line: int = 1) -> Placement | No
     for notation, (shape, place) in BULK.items():
         if len(text) > SHORTEST_BULK and question.notation in (None, notation) and re.fullmatch(shape, text, re.ASCII):
             numbers = np.array(text.translate(AS_SPACES).split(), np.int64)
-            may_start_with_size = notation == "columns" and numbers[0] == len(numbers) - 1
-            return None if may_start_with_size else place(numbers, line, question)
+            return None if notation == "columns" and _has_rivals(numbers) else place(numbers, line, question)
     return _bare_drawing(text.strip(), question, line)
+
+
+def _has_rivals(numbers: Numbers) -> bool:
+    """Tell whether the numbers could also be a size and then the columns, or a flat matrix, or flat pairs."""
+    return bool(numbers[0] == len(numbers) - 1 or numbers.max() <= 1 or (np.diff(numbers[::2]) == 1).all())
 
 
 def _bare_drawing(text: str, question: Question, line: int) -> Placement | None:

@@ -148,7 +148,10 @@ def _is_letter(cell: str) -> bool:
 
 
 def _assemble_letters(parts: Parts, reading: Reading) -> Iterator[Grid]:
-    """Letters run out, so each joined patch of one letter is a tile. An x that touches no other x is crossed out."""
+    """Number the tiles of a grid of letters.
+
+    Letters run out, so each joined patch of one letter is a tile. An x that touches no other x is crossed out.
+    """
     rows = _table(parts, reading)
     if len(rows) < 2 or not any(_is_letter(cell) and cell not in "xX" for row in rows for cell in row.cells):
         return

@@ -36,7 +36,7 @@ def _form(board: Any) -> str:
 
 
 def _not_too_large(board: Any) -> Any:
-    """Before validation copies it: a row costs far more memory than its bytes in the body."""
+    """Measure a board before validation copies it, as a row costs far more memory than its bytes in the body."""
     if isinstance(board, str | list):
         limit_size(board, limits())
     return board

@@ -7,7 +7,6 @@ from pathlib import Path
 from bezzel.cli.checking.checks import NOUNS, Checked, Checker
 from bezzel.cli.exits import BAD_INPUT, UNSUCCESSFUL, BadInput, minding_the_pipe
 from bezzel.cli.files.contents import Content
-from bezzel.cli.views.tables import print_columns
 from bezzel.cli.views.terminal import print_json, say, tell
 from bezzel.cli.views.wording import counted
 from bezzel.client.records import Json
@@ -49,6 +48,8 @@ def _report_one(checker: Checker, files: list[Path], as_json: bool) -> int:
 
 def _report_several(checker: Checker, files: list[Path], as_json: bool) -> int:
     """Check every file. One that cannot be read gets its line like the others."""
+    from bezzel.cli.views.tables import print_columns  # one list is checked without the time to load the client
+
     entries, details = [], []
     for file in files:
         try:

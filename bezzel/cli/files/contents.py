@@ -7,6 +7,7 @@ from typing import Literal
 from bezzel.cli.files.solution_lists import NPY, PARQUET, load_array
 from bezzel.cli.files.text import SAMPLE_BYTES, Source
 from services.reading.boards import read_boards
+from services.reading.choosing import HEAD_CHARACTERS
 from services.reading.placement import Question
 from services.reading.tilings import looks_tiled, starts_like_tiling
 
@@ -28,7 +29,7 @@ def guess_content(source: Source, question: Question) -> Content:
     with source.open_text() as file:
         if EXPORT.search(sample := file.read(SAMPLE_BYTES)):
             return "list"
-    if starts_like_tiling(sample):
+    if starts_like_tiling(sample[:HEAD_CHARACTERS]):
         return "tiling"
     if HUGE_LIST.match(sample) and re.search("[2-9]", sample):  # it may be too large to send
         return "list"

@@ -16,7 +16,7 @@ class Entry(NamedTuple):
 
 
 def typed_request(entry: Entry, kinds: Mapping[str, Json]) -> Json:
-    """An unknown kind or field stays text, for the service to refuse by name."""
+    """Give each field its type. An unknown kind or field stays text, for the service to refuse by name."""
     kind = _value(entry, "kind", "choice")
     schema = kinds[kind]["request_schema"] if isinstance(kind, str) and kind in kinds else {}
     request = {"kind": kind}
@@ -49,7 +49,7 @@ def _cell_type(field: Json | None, schema: Json) -> CellType:
 
 
 def _forms(field: Json, schema: Json) -> Iterator[Json]:
-    """The plain schemas that a field allows."""
+    """Yield the plain schemas that a field allows."""
     if "$ref" in field:
         yield from _forms(schema["$defs"][field["$ref"].rpartition("/")[2]], schema)
     elif alternatives := field.get("anyOf") or field.get("oneOf"):

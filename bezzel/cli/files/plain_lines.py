@@ -26,13 +26,13 @@ class PlainLines:
         self.first, self.base = first, base
         self.shape = {"squares": (first.n, 2), "matrix": (first.n, first.n)}.get(first.notation, (first.n,))
         self.record = JSON_RECORD if line.startswith("{") else ""
-        if heading.startswith("index,") and heading.count(",") >= (cells := math.prod(self.shape)):
+        if heading.lstrip("\ufeff").startswith("index,") and heading.count(",") >= (cells := math.prod(self.shape)):
             others = heading.count(",") - cells
             self.record = rf"\d++,([^,\n]++(?:,[^,\n]++){{{cells - 1}}})(?:,[\w.]++){{{others}}}"
         self.punctuation = self._solutions([line]).translate(ONLY_PUNCTUATION)
 
     def columns(self, lines: list[str]) -> Numbers | None:
-        """None if any line needs more reading than that."""
+        """Read the lines as columns, or return None if any of them needs the table of forms."""
         text, n = self._solutions(lines), self.first.n
         if not text.strip(PUNCTUATION + " \n") or text.translate(ONLY_PUNCTUATION) != self.punctuation * len(lines):
             return None
@@ -46,14 +46,14 @@ class PlainLines:
         return None
 
     def _solutions(self, lines: list[str]) -> str:
-        """An export's record has an index before its solution, and may have its class after."""
+        """Take the solutions out of an export's records, which have an index before and may have a class after."""
         text = "".join(lines)
         return "\n".join(re.findall(f"(?m)^{self.record}$", text)) + "\n" if self.record else text
 
 
 @lru_cache(2**12)
 def _column(cell: str, row: int, n: int) -> int:
-    """`cell` is a drawn row or the name of a square. It is a ValueError unless it gives `row` one queen."""
+    """Find the queen of `row` in a drawn row or a square's name. Raise ValueError unless there is exactly one."""
     if len(cell) == n and cell.strip(".") == "Q":
         return cell.index("Q")
     col = file_number(cell[:8].rstrip(digits))
@@ -63,7 +63,7 @@ def _column(cell: str, row: int, n: int) -> int:
 
 
 def plain_columns(entries: NDArray[Any], base: int) -> Numbers | None:
-    """None unless each entry is whole numbers that give each row one queen, row by row."""
+    """Return the entries as columns, or None unless they are whole numbers that give each row one queen."""
     if entries.dtype.kind not in "iub":
         return None
     numbers: Numbers = entries.astype(np.int64)

@@ -7,7 +7,7 @@ PUNCTUATION = " \t\n,;[]()\"'"
 
 
 def read_squares(text: str) -> list[str | list[int]]:
-    """`b4 d5`, `0,1`, `0,1;2,3`, `(0, 1)` and `[[0, 1], "b4"]` all do."""
+    """Read squares written like `b4 d5`, `0,1`, `0,1;2,3`, `(0, 1)` or `[[0, 1], "b4"]`."""
     if SQUARE.sub("", text).strip(PUNCTUATION):
         raise ValueError(
             f"{text[:40]!r} is not a list of squares. Write row,col pairs such as 0,1;2,3, or names such as b4."

@@ -1,7 +1,5 @@
 """Opens a text file whatever its encoding and line ends."""
 
-import codecs
-import json
 import shutil
 import sys
 import tempfile
@@ -10,6 +8,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from ftfy import guess_bytes
+
 from bezzel.cli.exits import BadInput
 from services.reading.errors import Unreadable
 from services.reading.records import LARGEST_READ_WHOLE, Texts
@@ -17,17 +17,7 @@ from services.reading.records import LARGEST_READ_WHOLE, Texts
 SAMPLE_BYTES = 2**16
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 END_OF_FILE = "\x1a"  # old Windows tools append it
-NOT_TEXT = "this is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8."
-
-
-def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
-    """Read a byte that is not UTF-8 as Excel wrote it. It may come anywhere, so no sample of a file would show it."""
-    if not isinstance(error, UnicodeDecodeError) or error.encoding != "utf-8":
-        raise error
-    return error.object[error.start : error.end].decode("cp1252"), error.end
-
-
-codecs.register_error("windows-1252", _as_windows_1252)
+NOT_TEXT = "this is not text in UTF-8, UTF-16 with a byte order mark, or Windows-1252. Save it as CSV in UTF-8."
 
 
 class Source(NamedTuple):
@@ -46,20 +36,26 @@ class Source(NamedTuple):
         with self.path.open("rb") as file:
             return file.read(SAMPLE_BYTES)
 
-    def open_text(self) -> IO[str]:
-        if (head := self.head()).startswith(WORKBOOKS):
+    def open_text(self, sample_bytes: int = SAMPLE_BYTES) -> IO[str]:
+        """Open the file in the encoding that its first `sample_bytes` show."""
+        with self.path.open("rb") as file:
+            sample = file.read(sample_bytes)
+            while sample[-1:] > b"\x7f" and (more := file.read(2)):  # so as not to stop within a character
+                sample += more
+        text, encoding = guess_bytes(sample)
+        if sample.startswith(WORKBOOKS) or "\0" in text.rstrip("\0"):
             raise self.fault(None, NOT_TEXT)
-        return self.path.open(encoding=json.detect_encoding(head), errors="windows-1252")
+        return self.path.open(encoding=encoding)
 
-    def lines(self) -> Texts:
+    def lines(self, sample_bytes: int = SAMPLE_BYTES) -> Texts:
         """Yield each line after its number."""
-        with self.open_text() as file:
+        with self.open_text(sample_bytes) as file:
             yield from enumerate(file, 1)
 
     def text(self) -> str:
         if self.path.stat().st_size > LARGEST_READ_WHOLE:
             raise self.fault(None, f"it is over {LARGEST_READ_WHOLE >> 20} MB, which is too large for one request.")
-        with self.open_text() as file:
+        with self.open_text(LARGEST_READ_WHOLE) as file:
             return file.read().lstrip("\ufeff").rstrip(END_OF_FILE + "\0")
 
 
@@ -71,8 +67,9 @@ def opened(path: Path) -> Iterator[Source]:
             yield source
         except Unreadable as error:
             raise source.fault(error.line or None, error.cause) from None
-        except UnicodeDecodeError:
-            raise source.fault(None, NOT_TEXT) from None
+        except UnicodeDecodeError as error:
+            cause = f"it starts as {error.encoding.upper()}, but a later part is not. Save it as CSV in UTF-8."
+            raise source.fault(None, cause) from None
 
 
 @contextmanager

@@ -113,7 +113,7 @@ def _draw_solution(search: Search, rng: Rng, solution: Numbers) -> int:
 
 @borrowing_kernel
 def _remove_queens(search: Search, rng: Rng, fewest: int, columns: Numbers, order: Numbers) -> tuple[int, int]:
-    """Returns the queens that are left, and the nodes."""
+    """Lift each queen that the puzzle can spare, down to `fewest`. Return how many are left, and the nodes."""
     given, nodes = len(columns), 0
     fill_with_permutation(rng, order)
     for row in order:

@@ -60,6 +60,8 @@ def parse_drawing(line: Line, reading: Reading) -> Sequence[Row] | None:
 
 def _are_signs(squares: str, line: Line) -> bool:
     """Tell whether a row is all signs but for its margins, or has a slip among them."""
+    if line.kind == "content" and squares and not squares.strip("Q._"):  # as most rows are
+        return True
     inner = squares.strip(digits)
     if line.kind == "title":
         return len(inner) >= SMALLEST_SOLVABLE and is_drawn(inner)
@@ -75,6 +77,8 @@ def parse_matrix(line: Line, reading: Reading) -> Sequence[Row] | None:
     """Take rows of bits, such as `0 1 0 0`, `0100` and `[false, true, false, false]`, which may be numbered."""
     rows: list[Row] = []
     for row in line.rows:
+        if len(row.cells) > CELLS_JUDGED and len(set(row.cells[:CELLS_JUDGED])) > CELLS_JUDGED // 2:
+            return None  # without the cost of reading each cell of a huge list of columns
         if (squares := "".join(row.cells)).strip("01"):
             bits = {cell: BITS.get(whole_number(cell), cell) for cell in set(row.cells)}
             row = row._replace(cells=[bits[cell] for cell in row.cells])
@@ -133,7 +137,8 @@ def assemble_drawings(parts: Parts, reading: Reading) -> Iterator[Placement]:
     for block in _blocks(parts):
         rows = _drawn_rows(block, reading, may_be_flat=True)
         for at, row in enumerate(rows, reading.base):
-            if not row.is_filler and (stranger := DRAWN.sub("", row.squares).strip()[:1]):
+            others = "" if row.is_filler else row.squares.strip("Q._")
+            if others and (stranger := DRAWN.sub("", others).strip()[:1]):
                 raise Unreadable(row.line, f"Row {at} has {stranger!r}, which is not a square. {HOW_TO_DRAW}.")
         are_numbers = all(
             whole_number(cell) is not None for row in block if row.depth != FILLER for cell in filled(row.cells)

@@ -49,7 +49,7 @@ def parse_pairs(line: Line, reading: Reading) -> Sequence[Row] | None:
 
 
 def _may_label_squares(line: Line, reading: Reading) -> bool:
-    """A name in a program must be one for queens, and so must the words before a single pair, as in a title."""
+    """Tell whether a label allows queens. A program's name must say so, as must the words before one pair."""
     label = line.label
     if not any(map(str.isalpha, label)) or reading.question.notation:
         return True
@@ -143,7 +143,10 @@ def parse_names(line: Line, reading: Reading) -> Sequence[Row] | None:
 
 
 def assemble_names(parts: Parts, reading: Reading) -> Iterator[Placement]:
-    """`Qa2` is a queen on a2. So are `qa2` and `QA2`, unless the board is wide enough to have a file `qa`."""
+    """Make boards of the names.
+
+    `Qa2` is a queen on a2. So are `qa2` and `QA2`, unless the board is wide enough to have a file `qa`.
+    """
     for rows in blocks(parts):
         side = reading.n or sum(len(row.cells) for row in rows)
         squares: list[int] = []

@@ -30,6 +30,7 @@ NAMED_ROWS = [
         rf"^ *{ROW}[.)] +{COLUMN}\s*$",  # 2) 4
     )
 ]
+NAMING_MARK = re.compile(r"[-:=/_\[(a-zA-Z]")
 PHRASES = NAMED_ROWS[:2]
 DENIAL = re.compile(r"\b(?:not?|cannot|remov\w+)\b|n't", re.IGNORECASE)
 VARIABLE = re.compile(
@@ -47,16 +48,12 @@ LITERAL = re.compile(r"-?\d{1,9}")
 
 def parse_named_rows(line: Line, reading: Reading) -> Sequence[Row] | None:
     """Take a line whose numbers, but for those in its label, are all pairs of a row's name and its queen's column."""
-    if line.kind == "record" or not (line.label or not line.rows or WORD.search(line.text) or _has_marks(line.text)):
+    if line.kind == "record" or not (line.label or not line.rows or NAMING_MARK.search(line.text)):
         return None
     for pattern in NAMED_ROWS:
         if found := list(pattern.finditer(line.text)):
             return _named_rows(line, found, pattern in PHRASES, reading)
     return None
-
-
-def _has_marks(text: str) -> bool:
-    return any(mark in text for mark in ":=-/_[(qx")
 
 
 def _named_rows(line: Line, found: list[re.Match[str]], is_prose: bool, reading: Reading) -> list[Row] | None:
@@ -83,7 +80,10 @@ def _named_rows(line: Line, found: list[re.Match[str]], is_prose: bool, reading:
 
 
 def assemble_named_rows(parts: Parts, reading: Reading) -> Iterator[Placement]:
-    """Names that run from 0 or from 1 over the whole board have their own base: `Q_0` may well hold 1 to n."""
+    """Make boards of named rows.
+
+    Names that run from 0 or from 1 over the whole board have their own base: `Q_0` may well hold 1 to n.
+    """
     for rows in blocks(parts):
         line, columns, names = rows[0].line, numbers_in(rows), np.array([row.name for row in rows], np.int64)
         n, is_run = reading.n or len(rows), counts_up(sorted(names.tolist()))
@@ -115,7 +115,10 @@ def parse_variables(line: Line, reading: Reading) -> Sequence[Row] | None:
 
 
 def assemble_variables(parts: Parts, reading: Reading) -> Iterator[Placement]:
-    """Variables that cover the board count from 0 or from 1 as they show, whatever `base` is."""
+    """Make boards of the true variables.
+
+    Variables that cover the board count from 0 or from 1 as they show, whatever `base` is.
+    """
     for rows in blocks(part for part in parts if isinstance(part, Row) or part.kind != "gap"):
         if len(stems := {row.cells[0] for row in rows}) > 1:
             raise Unreadable(

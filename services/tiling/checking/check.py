@@ -72,7 +72,10 @@ def judge(
 
 
 def _bare_squares_and_holes(grid: Grid, missing: Sequence[Square] | None) -> tuple[Mask, Mask]:
-    """The zeros that are not in `missing` are a tile if they have its shape, for some people count from 0."""
+    """Mark the squares that have no tile, and those that are missing.
+
+    The zeros that are not in `missing` are a tile if they have its shape, for some people count from 0.
+    """
     crossed, zeros, blank = grid == CROSSED_OUT, grid == 0, grid == BLANK
     holes = np.zeros(grid.shape, np.bool_)
     for square in missing or ():
@@ -124,7 +127,7 @@ def _bad_tiles(grid: Grid, bare: Mask, base: int, letters: Mapping[int, str]) ->
 
 
 def _places_by_number(grid: Grid, bare: Mask) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The covered squares' places in reading order, grouped by number, and the bounds of those groups."""
+    """Return the covered squares' places in reading order, grouped by number, and the bounds of those groups."""
     places = np.argsort(grid, axis=None, kind="stable")
     places = places[~bare.ravel()[places]]
     numbers, is_bound = grid.ravel()[places], np.ones(len(places) + 1, np.bool_)

@@ -1,4 +1,5 @@
 import json
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,6 @@ from api.routes.jobs.kinds import list_kinds
 from bezzel.cli.exits import BadInput
 from bezzel.cli.files.fields import typed_request
 from bezzel.cli.files.job_lists import read_jobs
-from bezzel.cli.files.text import opened
 
 DESCRIBED = {kind["name"]: kind for kind in list_kinds()["kinds"]}
 JOBS = [
@@ -54,11 +54,10 @@ def read(text, encoding="utf-8"):
 
 @pytest.mark.parametrize("text", TEXTS, ids=range(len(TEXTS)))
 def test_a_file_reads_the_same_however_it_was_saved(text):
-    for encoding in "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252":
-        for line_end in "\n", "\r\n", "\r":
-            assert json.dumps(read(text.replace("\n", line_end), encoding), sort_keys=True) == json.dumps(
-                JOBS, sort_keys=True
-            )
+    saved = [*product(["utf-8", "utf-8-sig", "utf-16", "cp1252"], ["\n", "\r\n"]), ("utf-8", "\r")]
+    for encoding, line_end in saved:
+        jobs = read(text.replace("\n", line_end), encoding)
+        assert json.dumps(jobs, sort_keys=True) == json.dumps(JOBS, sort_keys=True)
 
 
 @pytest.mark.parametrize("cell", ["1000000", '"1,000,000"', "1.000.000", "1\u00a0000\u00a0000", "1.00E+06", "'1000000"])
@@ -123,19 +122,12 @@ def test_a_label_keeps_its_letters(label, encoding):
         assert read(f"kind,n,label\nqueens.count,8,{label}\n{padding}", encoding)[0]["label"] == label
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
-def test_a_byte_order_mark_is_no_part_of_a_line(encoding):
-    Path("file").write_text("kind,n\n", encoding)
-    with opened(Path("file")) as source, source.open_text() as file:
-        assert next(file) == "kind,n\n"
-
-
 def test_a_letter_in_windows_1252_is_read_however_late_it_comes():
     assert read("kind,n,label\n" + "\n" * 70_000 + "queens.count,8,Zoë", "cp1252")[0]["label"] == "Zoë"
 
 
-@pytest.mark.parametrize("data", [b"kind,label\nqueens.count,\x81", "kind,n\nqueens.count,8".encode("utf-16")[:-1]])
+@pytest.mark.parametrize("data", ["kind,n".encode("utf-32"), "kind,n\nqueens.count,8".encode("utf-16")[:-1]])
 def test_bytes_that_are_no_text_are_refused_and_not_replaced(data):
     Path("jobs").write_bytes(data)
-    with pytest.raises(BadInput, match="not text"):
+    with pytest.raises(BadInput, match="Save it as CSV in UTF-8"):
         read_jobs(Path("jobs"))

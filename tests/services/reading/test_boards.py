@@ -216,6 +216,9 @@ def test_the_other_fields_settle_a_reading(board, fields, expected):
         (" \n", {}, "empty"),
         ("01004\n0010", {}, "Line"),
         ("Q1/Q" + "9" * 30, {}, "Line 1"),
+        ("Fixed queens:\n(0,2)\n(1,0)\n(2,3)\n(3,1)", {}, "holds no queens"),
+        ("blocked_row,blocked_col\n0,2\n1,0\n2,3\n3,1", {}, "holds no queens"),
+        ("block(0,2) block(1,0) block(2,3) block(3,1)", {}, "holds no queens"),
         ("1|3;2;|", {}, "Line 1"),
         ('{"solution": [1], "fixed": [","]}', {}, "Line 1"),
     ],
@@ -275,7 +278,7 @@ def test_any_text_is_refused_or_read_onto_its_board(pieces, notation, n):
         assert all(0 <= number < side for square in queens for number in square)
 
 
-@pytest.mark.parametrize("form", ["{1}\n", "{},{}\r\n", "({}, {}), "])
+@pytest.mark.parametrize("form", ["{1}\n", "{1} ", "{},{}\r\n", "({}, {}), "])
 def test_a_long_board_reads_the_same_with_a_title_and_without(form):
     queens = [(row, (7 * row) % 20_011) for row in range(20_011)]
     text = "".join(form.format(*queen) for queen in queens)

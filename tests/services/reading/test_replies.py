@@ -40,6 +40,8 @@ def written(reply, board, other):
         "The final answer is {list}.",
         "### Final Answer\n\n```text\n{board}\n```",
         "Here it is:\n```\n{board}\n```\nEach row has one queen.",
+        "```\n{board}\n```\nNothing is wrong. Let me know if you want me to try another size.",
+        "```\n{board}\n```\nThe columns used are: 0, 1, 2, 3.",
         "So the columns are {list}.",
     ],
 )
@@ -60,6 +62,7 @@ def test_the_final_answer_is_read_whether_or_not_it_is_right(reply):
         "<answer>{board}\n\n{other}</answer>",
         "<answer>{other}\nor\n{board}</answer>",
         "{board}\nWait, that fails. Let me try again.",
+        "An example of the format:\n{board}\nI am not able to solve yours.",
         "{board}\nSo there is no solution.",
         "{board}\n\\boxed{[1, 3",
     ],
