@@ -42,10 +42,16 @@ def parse_pairs(line: Line, reading: Reading) -> Sequence[Row] | None:
     if len(rows) == 1 and len(cells := filled(rows[0].cells)) > 3:
         is_flat = reading.question.notation or is_flat_squares(rows[0], reading.n)
         return nested(line.number, cut(cells, 2)) if is_flat else None
-    is_pair = (
-        len(filled(row.cells)) in (2, 2 if row.depth else 3) and mostly(is_entry, row.cells, line) for row in rows
-    )
-    return ending_if_whole(rows, reading) if all(is_pair) and any(map(str.isdecimal, line.body)) else None
+    are_pairs = all(_is_pair(row, line) for row in rows) and any(map(str.isdecimal, line.body))
+    return ending_if_whole(rows, reading) if are_pairs else None
+
+
+def _is_pair(row: Row, line: Line) -> bool:
+    """Tell whether a row is two numbers. A slip may stand for one, but not among blanks, as in a drawing."""
+    cells = filled(row.cells)
+    if len(cells) not in (2, 2 if row.depth else 3):
+        return False
+    return all(map(is_entry, cells)) or (all(row.cells) and mostly(is_entry, cells, line))
 
 
 def _may_label_squares(line: Line, reading: Reading) -> bool:

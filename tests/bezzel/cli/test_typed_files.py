@@ -83,6 +83,10 @@ def test_a_typed_file_gets_the_right_score(bezzel, arguments, status, said):
     assert (graded.status, said in graded.err) == (status, True), graded
 
 
+def test_an_instance_is_counted_as_it_is_solved(bezzel):
+    assert json.loads(bezzel("count count-param.param --json").out)["result"]["count"] == 1
+
+
 @pytest.mark.parametrize(("option", "blocked"), [("", 12), ("--diagonals 1", 6), ("--diagonals 0", 0)])
 def test_excluded_diagonals_are_kept_clear(bezzel, option, blocked):
     job = json.loads(bezzel(f"solve diagonals.param --json {option}").out)
