@@ -1,7 +1,9 @@
 """Builds the Flask application."""
 
 import json
+from collections.abc import Callable
 from functools import cache, lru_cache
+from typing import Any
 
 from flask import Flask, Response
 from flask.json.provider import DefaultJSONProvider
@@ -51,8 +53,14 @@ class JsonInOurOrder(DefaultJSONProvider):
     sort_keys = False
 
 
+class SynchronousFlask(Flask):
+    def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
+        """Return the function as it is. Flask would inspect every view and hook, in every request, for `async`."""
+        return func
+
+
 def create_app(context: Context, on_loopback: bool = True, costly_lock: CostlyLock | None = None) -> Flask:
-    app = Flask(__name__)
+    app = SynchronousFlask(__name__)
     app.wsgi_app = behind_proxies(app.wsgi_app, context.settings.proxies)  # type: ignore[assignment]
     app.json = JsonInOurOrder(app)
     app.url_map.merge_slashes = False

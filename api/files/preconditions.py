@@ -26,10 +26,10 @@ def reply_tag() -> str | None:
 
 def enforce_preconditions() -> None:
     """Answer 412 or 304 if a precondition calls for it. A reply that has no tag matches only `*`."""
-    tag = reply_tag() or ""
-    if "If-Match" in request.headers and not request.if_match.contains(tag):
+    tag, headers = reply_tag() or "", request.headers
+    if "If-Match" in headers and not request.if_match.contains(tag):
         raise PreconditionFailed("This is no longer the file that If-Match names. Fetch it again from its start.")
-    if request.if_none_match.contains_weak(tag):
+    if "If-None-Match" in headers and request.if_none_match.contains_weak(tag):
         abort(Response(status=HTTPStatus.NOT_MODIFIED))
 
 
