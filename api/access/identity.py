@@ -65,18 +65,19 @@ def _came_through_proxy() -> bool:
     Unless it is told to, nginx adds no header. But it then asks in HTTP/1.0 for the connection to be closed, which a
     client of that version has no need to say.
     """
-    is_http_1_0 = request.environ.get("SERVER_PROTOCOL") == "HTTP/1.0"
-    is_plain_nginx = is_http_1_0 and request.headers.get("Connection") == "close"
-    return is_plain_nginx or any(header in request.headers for header in PROXY_HEADERS)
+    headers, is_http_1_0 = request.headers, request.environ.get("SERVER_PROTOCOL") == "HTTP/1.0"
+    is_plain_nginx = is_http_1_0 and headers.get("Connection") == "close"
+    return is_plain_nginx or any(header in headers for header in PROXY_HEADERS)
 
 
 def _refuse_other_sites() -> None:
     """Refuse other sites' pages. Any page can reach loopback, directly or by pointing its own name at it."""
-    if not is_loopback(_host_name(request.headers.get("Host", ""))):
+    headers = request.headers
+    host = headers.get("Host", "")
+    if not is_loopback(_host_name(host)):
         raise Forbidden("With no keys, the service answers only to localhost. Use that name, or create a key.")
-    host = request.headers["Host"]
-    is_foreign = request.headers.get("Origin") not in (None, f"http://{host}", f"https://{host}")
-    if is_foreign or request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site"):
+    is_foreign = headers.get("Origin") not in (None, f"http://{host}", f"https://{host}")
+    if is_foreign or headers.get("Sec-Fetch-Site") in ("cross-site", "same-site"):
         require_listed_origin()
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from flask import current_app, g
+from sqlalchemy import Executable
 
 from api.access.admission import Admission
 from api.access.cost import Cost
@@ -11,7 +12,7 @@ from api.files.links import Links
 from services.core.limits import Limits
 from services.jobs.context import Context
 from services.jobs.notifying.long_polls import WaitingRoom
-from services.jobs.querying.queries import find_job
+from services.jobs.querying.queries import ONE_JOB, find_job
 from services.storage.database import AnyRow
 
 
@@ -47,8 +48,8 @@ def owner() -> str:
     return name
 
 
-def own_job(job_id: str) -> AnyRow:
+def own_job(job_id: str, query: Executable = ONE_JOB) -> AnyRow:
     """Fetch one of the caller's jobs, and charge the request for parsing its problem and its summary."""
-    job = find_job(context().database, owner(), job_id)
+    job = find_job(context().database, owner(), job_id, query)
     admission().charge(Cost(json_bytes=len(job.problem) + len(job.summary_text or "")))
     return job

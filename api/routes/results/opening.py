@@ -15,6 +15,7 @@ from services.core.errors import DamagedResult, NotFound, NotReady, WrongKind
 from services.jobs.job import State
 from services.jobs.problems import load_problem
 from services.jobs.querying.damage import DAMAGED_PROBLEM
+from services.jobs.querying.queries import ONE_JOBS_RESULT
 from services.kinds.kind import Kind
 from services.kinds.registry import KINDS
 from services.kinds.stored_result import ResourceName
@@ -57,7 +58,7 @@ class Opened(Generic[Reader]):
 
 def open_result(job_id: str, resource: ResourceName, base: int | None = None, partial: bool = False) -> Opened[Any]:
     """Open one of the caller's jobs, and tag the reply. With `partial`, an unfinished one gives what it has stored."""
-    job = own_job(job_id)
+    job = own_job(job_id, ONE_JOBS_RESULT)
     kind = KINDS[job.kind]
     if not has_resource(kind, resource):
         raise WrongKind(f"This is a {job.kind} job, and this route reads the result of a {kinds_with(resource)} job.")

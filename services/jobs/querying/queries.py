@@ -27,7 +27,11 @@ _WITH_RESULT = jobs.join(results, results.c.id == jobs.c.result_id)
 _OF_RESULT = *CHECKED_RESULT, stored_json(results.c.summary), stored_json(results.c.provenance)
 _WITH_DELIVERY = _WITH_RESULT.outerjoin(deliveries, is_latest_delivery("job_id", jobs))
 JOBS = select(jobs, *_OF_RESULT, *SHOWN_DELIVERY, WAITING_REASON, Now().label("now")).select_from(_WITH_DELIVERY)
-ONE_JOB = JOBS.where(jobs.c.id == bindparam("id"), jobs.c.owner == bindparam("owner"))
+_IS_OWN_JOB = (jobs.c.id == bindparam("id")) & (jobs.c.owner == bindparam("owner"))
+ONE_JOB = JOBS.where(_IS_OWN_JOB)
+_FOR_READING = jobs.c["id", "kind", "state", "base", "result_id", "finished_at", "error_detail"]
+ONE_JOBS_RESULT = select(*_FOR_READING, *_OF_RESULT).select_from(_WITH_RESULT).where(_IS_OWN_JOB)
+"""Only what reading a job's stored result needs."""
 JOBS_BY_ID = JOBS.where(jobs.c.id.in_(_IDS))
 JOB_SIZE = stored_size(results.c.problem, results.c.summary, jobs.c.metadata)
 UNFINISHED_JOBS = select(jobs.c.id).where(jobs.c.id.in_(_IDS), IS_UNFINISHED)
@@ -74,8 +78,8 @@ def read_jobs(database: Database, query: Executable, parameters: Mapping[str, An
                 fail_jobs_of(connection, result_id, detail)
 
 
-def find_job(database: Database, owner: str, job_id: str) -> AnyRow:
-    if ID.fullmatch(job_id) and (found := read_jobs(database, ONE_JOB, {"id": job_id, "owner": owner})):
+def find_job(database: Database, owner: str, job_id: str, query: Executable = ONE_JOB) -> AnyRow:
+    if ID.fullmatch(job_id) and (found := read_jobs(database, query, {"id": job_id, "owner": owner})):
         return found[0]
     raise NotFound("There is no such job. GET /v1/jobs lists yours.")
 
