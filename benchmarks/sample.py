@@ -18,7 +18,6 @@ from tests.uniformity import (
     exact_shares,
     frequency_score,
     neighbour_score,
-    shared_by_chance,
     shared_queens,
     square_score,
     start_score,
@@ -49,10 +48,10 @@ def gap(options):
     """Measure the visits within which the queens that two solutions share, beyond chance, fall by a factor of e."""
     distances = (1, 2, 5, 10, MEMORIES_IN_A_GAP)
     rows = []
-    for n in options.n or (6, 7, 8, 10, 12, 17, 30, 100, 200, 1000):
+    for n in options.n or (6, 7, 8, 10, 12, 17, 30, 100, 200, 1000, 10_000):
         assumed = memory_visits(n)
-        drawn = by_one_chain(n, options.count * MEMORIES_IN_A_GAP // assumed, assumed)
-        chance = shared_by_chance(drawn)
+        drawn = by_one_chain(n, options.visits // assumed, assumed)
+        chance = shared_queens(drawn, len(drawn) // 2).mean()
         excess = [shared_queens(drawn, distance).mean() - chance for distance in distances]
         measured = assumed / math.log(excess[0] / excess[1]) if excess[0] > excess[1] > 0 else "too few to measure"
         rows.append((n, assumed, *excess, measured, gap_visits(n)))
@@ -86,7 +85,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=PARTS, help=" ".join(f"{name}: {PARTS[name].__doc__}" for name in PARTS))
     parser.add_argument("--n", type=int, nargs="+", help="the sizes for `gap` and `start`")
-    parser.add_argument("--count", type=int, default=20_000, help="the solutions in each sample")
+    parser.add_argument("--count", type=int, default=20_000, help="the solutions in each sample of `fairness`")
+    parser.add_argument("--visits", type=int, default=2_000_000, help="the length of each walk of `gap`")
     parser.add_argument("--database", choices=DATABASES, default="sqlite")
     options = parser.parse_args()
     PARTS[options.part](options)

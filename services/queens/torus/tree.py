@@ -145,5 +145,5 @@ def remove_lesser_shapes(rules: Rules, positions: Positions, at: int, queen: int
 
 @inlined
 def step_number(down: int, right: int, n: int) -> int:
-    """A step between two squares is numbered as the square that it reaches from (0, 0)."""
+    """Return the number of a step between two squares, which is that of the square it reaches from (0, 0)."""
     return wrapped(down, n) * n + wrapped(right, n)
