@@ -60,6 +60,12 @@ def test_the_search_and_the_join_count_what_is_published(n):
     assert count_solutions(board) == count_units(board, range(unit_count(board))) == SOLUTIONS[n]
 
 
+@pytest.mark.parametrize(("n", "count"), [(20, 5_524_178), (21, 12_466_344), (24, 172_147_522)])
+def test_the_join_s_first_units_count_what_they_did_when_released(n, count):
+    """Stored shards and parts rely on it. If this must change, so must the count kind's `plan_version`."""
+    assert count_units(Board(n), range(3)) == count
+
+
 @pytest.mark.parametrize("board", [Board(9), Board(11, fixed=((4, 2),)), part_solved(32, 9, seed=2)], ids=range(3))
 def test_a_list_is_what_a_naive_search_finds(board):
     assert first_solutions(board, 10**6).T.tolist() == list(naive_solutions(board))
