@@ -4,7 +4,7 @@ from colorsys import hls_to_rgb
 
 import numpy as np
 
-from services.formats.pictures.scene import INK, PNG_PIXELS, Colour, Grid, Label, Scene, Shape
+from services.formats.pictures.scene import INK, LONGEST_RAMP, PNG_PIXELS, Colour, Grid, Label, Scene, Shape
 from services.latin.verification import Cells
 
 LIGHTNESSES, SATURATION = (0.68, 0.88, 0.78), 0.75  # all light enough to read ink on
@@ -16,13 +16,15 @@ def square_scene(n: int, numbers: Cells, symbols: Cells) -> Scene:
     """Draw a window of a square of order n. Each number is written on the colour of its symbol, from 1 to n."""
     height, width = numbers.shape
     side = max(height, width)
-    shapes: list[Shape] = [Grid(symbols, [_colour(symbol, n) for symbol in range(n + 1)])]
+    palette = [INK, *(_colour(symbol, n) for symbol in range(1, n + 1))]
+    shapes: list[Shape] = [Grid(symbols, palette)]
     if side <= LARGEST_NUMBERED_SIDE:
         size = min(0.5, 1.4 / len(str(numbers.max())))
         shapes += [Label(col + 0.5, row + 0.5, size, str(number)) for (row, col), number in np.ndenumerate(numbers)]
     title = f"A pandiagonal square of order {n}, in which each colour is a queens solution"
     svg_scale, png_scale = (max(1, min(LARGEST_SQUARE_PIXELS, pixels // side)) for pixels in (SVG_PIXELS, PNG_PIXELS))
-    return Scene(title, width, height, INK, shapes, svg_scale, png_scale)
+    ramp = palette if side > LARGEST_NUMBERED_SIDE and len(palette) <= LONGEST_RAMP else ()
+    return Scene(title, width, height, INK, shapes, svg_scale, png_scale, ramp)
 
 
 def _colour(symbol: int, n: int) -> Colour:

@@ -1,6 +1,7 @@
 """A window of a tiling as a scene. A tile's colour shows which way it faces, so it is the same in every window."""
 
 from collections.abc import Iterator
+from statistics import median_low
 
 import numpy as np
 from numpy.typing import NDArray
@@ -100,5 +101,6 @@ def _labels(cells: Cells) -> list[Label]:
 
 
 def _elbow(squares: list[Square]) -> Square:
-    """Return the square that is in line with most of the others."""
-    return max(squares, key=lambda own: sum(own[0] == row or own[1] == col for row, col in squares))
+    """Return a tile's elbow, which has its median row and column. Of a cut tile, this is the first square."""
+    rows, cols = zip(*squares, strict=True)
+    return median_low(rows), median_low(cols)

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 from services.latin.construction import latin_square, magic_square
+from tests.pictures import pixels_of
 
 
 def build(client, **fields):
@@ -37,6 +38,14 @@ def test_each_colour_of_a_picture_is_one_symbol(client, magic):
     assert list(paths.values()) == [13] * 13
     numbers = [int(text.text) for text in drawing.findall(".//{*}text")]
     assert numbers == (magic_square(13) if magic else symbols).ravel().tolist()
+
+
+@pytest.mark.parametrize("n", [251, 257])
+def test_a_large_picture_keeps_every_symbol_apart(client, n):
+    picture = pixels_of(client.get(f"{build(client, n=n)}/board.png").data)
+    scale = len(picture) // n
+    colours = [tuple(colour) for colour in picture[::scale, ::scale].reshape(-1, 3).tolist()]
+    assert len(set(colours)) == len(set(zip(colours, latin_square(n).ravel().tolist(), strict=True))) == n
 
 
 def test_a_square_has_no_tiles_and_an_impossible_one_no_board(client):

@@ -11,6 +11,7 @@ from services.core.squares import Square
 INK = "#17233b"
 SVG_PIXELS, PNG_PIXELS = 720, 1600
 """The usual width of a picture."""
+LONGEST_RAMP = 256
 
 Colour = str
 Outline = tuple[tuple[float, float], ...]

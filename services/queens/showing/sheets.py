@@ -54,21 +54,21 @@ class Sheet:
         look = look_of(self.n)
         return look.margin + look.frame
 
-    @property
+    @cached_property
     def line(self) -> float:
         """Return the room for a line of text."""
         return self.n / 8
 
-    @property
+    @cached_property
     def across(self) -> int:
         return self.boards_a_row or min(len(self.boards), math.ceil(math.sqrt(len(self.boards) * SLIDE_SHAPE)))
 
-    @property
+    @cached_property
     def edge(self) -> float:
         """Return the width of the frame and the paper round a board. A bare board has no paper."""
         return self.border + (self.line / 2 if self.captions or self.coordinates else 0)
 
-    @property
+    @cached_property
     def cell(self) -> tuple[float, float]:
         """Return the width and height of a board with its paper and its text."""
         side = self.n + 2 * self.edge + self.line * self.coordinates
