@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.actions import advice, button, estimate, fill_form
+from tests.browser.actions import advice, button, estimate, fact, fill_form
 
 
 @pytest.mark.parametrize(
@@ -32,6 +32,14 @@ def test_a_torus_is_chosen_in_the_form(page):
     expect(estimate(page)).to_contain_text("4.5 thousand")
     button(page, "Submit").click()
     expect(page.locator(".headline")).to_have_text("4,524 solutions")
+
+
+def test_a_split_of_puzzles_is_chosen_in_the_form(page):
+    fill_form(page, "queens.puzzles", {"Puzzles": "2", "Least effort": "3"})
+    page.get_by_label("Split").select_option("test")
+    button(page, "Submit").click()
+    expect(fact(page, "Split")).to_have_text("Test")
+    expect(fact(page, "Least effort")).to_have_text("3")
 
 
 def test_a_request_that_cannot_run_is_explained_and_cannot_be_submitted(page):

@@ -74,6 +74,8 @@ def test_the_queue_shows_what_runs_and_why_a_job_waits_and_moves_it_ahead(page, 
         expect(listed(page, "now ahead")).to_contain_text("Priority 5 · Kept for 1 day")
         expect(page.locator(".workers")).to_contain_text("now ahead")
         expect(listed(page, "a long count")).to_contain_text("higher priority")
+        service.http.patch(behind["links"]["self"], json={"label": "renamed as it runs"})
+        expect(page.locator(".workers")).to_contain_text("renamed as it runs")
     finally:
         page.goto("about:blank")
         service.http.delete(behind["links"]["self"])

@@ -162,7 +162,7 @@ def test_the_heat_map_counts_the_completions_through_each_square(page):
     page.get_by_label("Heat map").check()
     counts = [sum(way[row] == col for way in ways) for row in range(1, 8) for col in range(8)]
     expect(page.locator(".heat text")).to_have_text([str(count) for count in counts if count])
-    expect(page.locator(".heat-legend")).to_contain_text(f"{max(counts)}completions through a square")
+    expect(page.locator(".heat-legend")).to_contain_text(f"Completions through a square:1{max(counts)}")
     square(page, "b7").hover()
     expect(page.locator(".readout")).to_have_text(f"b7: {counts[1]} completions")
 
@@ -209,8 +209,8 @@ def test_the_methods_are_compared_with_their_work_a_chart_and_boards_that_open(p
     page.set_viewport_size({"width": 360, "height": 700})
     page.goto("/#/methods?n=8&seed=3")
     methods = page.get_by_role("list", name="Methods").get_by_role("listitem")
-    expect(methods.filter(has_text="Textbook")).to_contain_text("876 squares tried")
-    expect(methods.filter(has_text="Genetic")).to_contain_text(f"{genetic['work']['evaluations']:,} evaluations")
+    expect(methods.filter(has_text="Textbook")).to_contain_text("Squares tried: 876")
+    expect(methods.filter(has_text="Genetic")).to_contain_text(f"Evaluations: {genetic['work']['evaluations']:,}")
     expect(methods.first).not_to_contain_text("77 ms")
     expect(page.locator(".chart circle")).to_have_count(len(genetic["history"]))
 

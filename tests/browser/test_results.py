@@ -170,13 +170,15 @@ def test_a_cube_s_layers_open_and_its_count_is_not_called_worse_than_the_best(pa
 
 
 def test_every_puzzle_is_reached_and_opens_with_its_answer(page, service):
-    job = open_job(page, service, {"kind": "queens.puzzles", "n": 6, "count": 30})
+    job = open_job(page, service, {"kind": "queens.puzzles", "n": 8, "count": 30, "split": "train"})
     puzzle = service.get(job["links"]["puzzles"])["puzzles"][29]
     button(page, "Later").click()
     page.get_by_role("button", name="Puzzle 29").click()
     board = page.get_by_role("img", name="Puzzle 29")
     expect(board.locator(".given")).to_have_count(len(puzzle["fixed"]))
     assert queens_drawn(board) == puzzle["solution"]
+    expect(page.locator(".caption")).to_contain_text(f"effort {puzzle['effort']}, id {puzzle['id']}")
+    expect(fact(page, "Split")).to_have_text("Train")
     page.get_by_label("Show the answer").uncheck()
     expect(board.locator(".queen")).to_have_count(len(puzzle["fixed"]))
 
@@ -198,6 +200,10 @@ def test_an_approximate_count_shows_its_error_wherever_it_is_shown(page, service
     assert shown_error == pytest.approx(job["result"]["relative_error"], rel=0.05)
     page.get_by_role("link", name="Jobs").click()
     expect(page.get_by_role("listitem").filter(has_text="roughly")).to_contain_text("±")
+
+    open_job(page, service, {"kind": "queens.approximate", "n": 3})
+    expect(page.locator(".reason")).to_contain_text("No 3 queens fit")
+    expect(fact(page, "Estimated solutions")).to_have_count(0)
 
 
 def test_a_sample_is_browsed_in_the_order_drawn_and_offers_no_search(page, service):

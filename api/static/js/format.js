@@ -51,6 +51,7 @@ function short(number) {
 
 /** Makes a label of a name from the API: "local_search" gives "Local search". */
 export function inWords(name) {
+  if (name === "monte_carlo") return "Monte Carlo";
   const isAbbreviation = /^[a-z]{2}\d$/.test(name);
   return isAbbreviation ? name.toUpperCase() : name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
 }

@@ -9,7 +9,7 @@ import { markedSquare } from "./tiles.js";
 // With more squares across than its `widest`, a board has dots for queens, and no chequers.
 const DETAIL = {
   large: { widest: 48, dotWidth: (span) => Math.max(1, span / 140) },
-  thumbnail: { widest: 10, dotWidth: (span) => Math.max(0.9, Math.sqrt(span) / 4) },
+  thumbnail: { widest: 8, dotWidth: (span) => Math.max(0.9, Math.sqrt(span) / 4) },
 };
 
 const BLANK = {

@@ -18,7 +18,7 @@ export function heatLayer(state) {
   return svg("g", { class: "heat" }, shades, gridLines(state.n));
 }
 
-/** Explains the colours of `heatLayer`. `noun` is what is counted, in the plural. */
+/** Explains the colours of `heatLayer`. `noun` is what is counted, such as "Solutions". */
 export function heatLegend(state, noun) {
   const { shaded, least, most } = scaleOf(state);
   if (!shaded.length) return null;
@@ -27,8 +27,9 @@ export function heatLegend(state, noun) {
   return html(
     "p",
     { class: "heat-legend" },
+    `${noun} through a square:`,
     html("span", { class: "row" }, most > least && whole(least), ramp, whole(most)),
-    `${noun} through a square. A blank square has none.`,
+    "A blank square has none.",
   );
 }
 

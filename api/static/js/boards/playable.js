@@ -35,7 +35,7 @@ export function playableChessboard(onPress) {
     board.set({ label: `${n} × ${n} board`, ...changes });
     buttons.show(board.element, (square) => describeSquare(square, state));
     heatParts.hidden = !state.heat;
-    fill(key, state.heat && heatLegend(state, "completions"));
+    fill(key, state.heat && heatLegend(state, "Completions"));
     readout.textContent = "Point at a square for its exact figure.";
   }
 

@@ -45,7 +45,7 @@ function summaryRow({ href, batchHref, title, createdAt }, signal, onChanged) {
   const element = html(
     "li",
     {},
-    html("div", { class: "name" }, html("a", { href }, title), parts.label, batchLink),
+    html("div", { class: "name" }, html("a", { href }, title), " ", parts.label, " ", batchLink),
     html("div", { class: "row state" }, html("time", { datetime: createdAt }, moment(createdAt)), parts.badge),
     html("div", {}, parts.outcome, parts.settings, parts.bar),
     parts.actions,

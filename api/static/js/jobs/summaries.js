@@ -1,7 +1,7 @@
 // What a job and a batch have in common, for showing either.
 
 import { get, unlessDeleted, withQuery } from "../api.js";
-import { counted, listed, whole } from "../format.js";
+import { counted, whole } from "../format.js";
 import { sum } from "../numbers.js";
 import { allKinds, kindTitles } from "./kinds.js";
 import { countsText, outcomeText, waitingText } from "./wording.js";
@@ -57,13 +57,16 @@ export async function batchSummary(batch, signal) {
 
 /** Names a batch, as in "Batch of 6 jobs: Count queens solutions, sizes 4 to 9". */
 function batchTitle({ kinds, sizes }, size, titles) {
-  const names =
-    kinds.length > MOST_KINDS_NAMED ? counted(kinds.length, "kind") : listed(kinds.map((kind) => titles[kind]));
+  const titleOf = (kind) => titles[kind] ?? kind;
+  const names = kinds.length > MOST_KINDS_NAMED ? counted(kinds.length, "kind") : kinds.map(titleOf).join(" + ");
   const range =
     sizes &&
     (sizes.min === sizes.max ? `size ${whole(sizes.min)}` : `sizes ${whole(sizes.min)} to ${whole(sizes.max)}`);
   const subject = [names, range].filter(Boolean).join(", ");
   return `Batch of ${counted(size, "job")}${subject && `: ${subject}`}`;
 }
+
+/** Tells whether the job has counted no solutions. An approximate count has only a `count_text`. */
+export const hasCountOfZero = ({ result }) => String(result.count ?? result.count_text) === "0";
 
 const ranOutOfTime = (job) => job.error?.code === "timeout";

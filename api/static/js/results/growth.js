@@ -4,6 +4,7 @@ import { chart } from "../chart.js";
 import { card } from "../controls.js";
 import { html } from "../dom.js";
 import { duration, inWords, powerOfTen, whole } from "../format.js";
+import { hasCountOfZero } from "../jobs/summaries.js";
 import { outcomeText } from "../jobs/wording.js";
 import { likelyLogarithms } from "./approximate.js";
 
@@ -27,8 +28,8 @@ export function growthCard(jobs, kinds, remark) {
   if (!plots.some(Boolean)) return null;
   const names = groups.map(({ name }, at) => html("li", { "data-series": at }, name));
   const notes = [
-    "Both scales are logarithmic.",
-    jobs.some((job) => Number(job.result.count) === 0) && "A count of 0 has no point.",
+    "Counts and times are on log scales.",
+    jobs.some(hasCountOfZero) && "A count of 0 has no point.",
     jobs.some((job) => job.reused) && "A reused result has no time.",
     jobs.some((job) => job.result.relative_error) && "A hollow point is an estimate, and its bar the likely range.",
     remark,

@@ -13,10 +13,11 @@ export function puzzlesResult(job, view) {
 
   async function page(offset, limit, signal) {
     const { puzzles } = await get(withQuery(job.links.puzzles, { base: 0, offset, limit }), signal);
-    return puzzles.map(({ fixed, solution, effort }, at) => {
-      const caption = `${whole(offset + at)}, effort ${whole(effort)}`;
+    return puzzles.map(({ id, fixed, solution, effort }, at) => {
+      const caption = whole(offset + at);
+      const label = `Puzzle ${caption}, effort ${whole(effort)}, id ${id}`;
       const answer = queensOf(solution).filter((square) => !includes(fixed, square));
-      return { board: { n: job.spec.n, label: `Puzzle ${caption}`, queens: fixed, given: fixed }, caption, answer };
+      return { board: { n: job.spec.n, label, queens: fixed, given: fixed }, caption, answer };
     });
   }
 

@@ -24,12 +24,14 @@ const SYMBOLS = { firstSide: 20, largestNumbered: 40 };
 /** Describes the chessboard with this state (see chessboard.js). Its caption gives its label, and its columns. */
 export function queensBoard(state, base) {
   const { n, label, heat, queens = [], found = [], blocked = [] } = state;
+  const all = [...queens, ...found];
   const columns = Array(n).fill(null);
-  for (const [row, col] of [...queens, ...found]) columns[row] = col;
+  for (const [row, col] of all) columns[row] = col;
+  const hasOneInARow = new Set(all.map(([row]) => row)).size === all.length; // a board with no solution may not
 
   function describe([row, col]) {
     if (heat) return counted(heat[row][col], "solution");
-    if (columns[row] === col) return "a queen";
+    if (includes(all, [row, col])) return "a queen";
     const content = includes(blocked, [row, col]) ? "blocked" : "empty";
     return columns[row] === null ? content : `${content}. This row's queen is in column ${whole(columns[row] + base)}`;
   }
@@ -38,7 +40,9 @@ export function queensBoard(state, base) {
     picture: chessboard({ ...state, area, span }).element,
     describe: (heat || n > NEAREST_CHESSBOARD) && describe,
   });
-  const caption = heat ? heatLegend(state, "solutions") : [html("strong", {}, label), columnsLine(columns, base)];
+  const caption = heat
+    ? heatLegend(state, "Solutions")
+    : [html("strong", {}, label), hasOneInARow && columnsLine(columns, base)];
   return { rows: n, cols: n, base, sides: { min: Math.min(NEAREST_CHESSBOARD, n), usual: n, max: n }, caption, draw };
 }
 

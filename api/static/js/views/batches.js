@@ -7,7 +7,7 @@ import { listing } from "../jobs/listing.js";
 
 const FIRST_PAGE = "v1/batches?limit=20";
 const MENUS = {
-  done: { label: "Show batches that are", all: "Done or not", choices: { false: "Unfinished", true: "Done" } },
+  done: { label: "Show batches that are", all: "All states", choices: { false: "Unfinished", true: "Done" } },
 };
 
 export function batchesView(view) {
@@ -18,7 +18,7 @@ export function batchesView(view) {
     emptyText: () => (search.isSet() ? "No batch matches." : "No batches yet."),
   });
   return [
-    heading("Batches", "A batch is jobs that were submitted together. In the job form, a size like 4..12 makes one."),
+    heading("Batches", "Jobs that are submitted together are a batch. In the form, a size like 4..12 makes one."),
     card(search.element, list.elements),
   ];
 }

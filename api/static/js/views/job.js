@@ -5,7 +5,7 @@ import { fill, html } from "../dom.js";
 import { jobDetails } from "../jobs/details.js";
 import { statusHeader } from "../jobs/header.js";
 import { allKinds, kindNamed } from "../jobs/kinds.js";
-import { jobSummary } from "../jobs/summaries.js";
+import { hasCountOfZero, jobSummary } from "../jobs/summaries.js";
 import { AGAIN, loader } from "../loading.js";
 import { approximateResult } from "../results/approximate.js";
 import { heatResult, latinResult, noSolution, tilingResult } from "../results/boards.js";
@@ -55,6 +55,6 @@ export async function jobView(view) {
 
 function resultOf(job, view) {
   const { kind, links, result } = job;
-  if (result.count === 0 || result.solvable === false) return noSolution(job, view);
+  if (hasCountOfZero(job) || result.solvable === false) return noSolution(job, view);
   return (RESULT_VIEWS[kind] ?? (links.solution ? solutionsResult : plainResult))(job, view);
 }

@@ -116,9 +116,9 @@ function methodEntry(method, view) {
 function workParts(work) {
   const counters = Object.entries(work ?? {});
   if (!counters.length) return muted("No search");
-  const text = counters.map(([name, count]) => `${whole(count)} ${inWords(name).toLowerCase()}`).join(", ");
+  const lines = counters.map(([name, count]) => muted(`${inWords(name)}: ${whole(count)}`));
   const length = Math.log10(1 + Math.max(...Object.values(work)));
-  return [html("progress", { max: Math.max(length, 1), value: length, "aria-hidden": "true" }), muted(text)];
+  return [html("progress", { max: Math.max(length, 1), value: length, "aria-hidden": "true" }), lines];
 }
 
 /** Gives every bar the scale of the longest. */

@@ -24,13 +24,12 @@ export function queueView(view) {
   const [figures, workerList] = [html("div"), html("ul", { class: "workers" })];
   const showWorkers = keyedChildren(workerList, workerRow);
   const noWorkers = html("p", { class: "problem", hidden: true }, "No worker is alive, so no job can run.");
-  let runningJobs = new Map(); // by id, so that each is fetched once while it runs
 
   async function load(signal) {
     const [status, { workers }] = await Promise.all([get("v1/status", signal), get("v1/workers", signal)]);
     const ids = new Set(workers.flatMap(({ running }) => running.flatMap((shard) => shard.job_id ?? [])));
-    const jobOf = async (id) => [id, runningJobs.get(id) ?? (await get(`v1/jobs/${id}`, signal).catch(unlessDeleted))];
-    runningJobs = new Map(await Promise.all([...ids].map(jobOf)));
+    const jobOf = async (id) => [id, await get(`v1/jobs/${id}`, signal).catch(unlessDeleted)];
+    const runningJobs = new Map(await Promise.all([...ids].map(jobOf)));
     fill(figures, statusFacts(status));
     showWorkers(workers.map((worker) => ({ ...worker, id: worker.name, tasks: tasksOf(worker, runningJobs) })));
     noWorkers.hidden = workers.length > 0;
@@ -76,15 +75,13 @@ function workerRow({ name, slots, quick_slots: quickSlots }) {
 
 function taskRow({ id, job }) {
   const name = id ? html("a", { href: `#/jobs/${id}` }, job?.title ?? "A deleted job") : "Another key's work";
-  const detail = html("small");
+  const [label, detail] = [html("bdi", { class: "label" }), html("small")];
 
-  function update({ shards }) {
+  function update({ job: latest, shards }) {
+    setText(label, latest?.label ?? "");
     const describe = ({ shard, seconds }) => `${id ? `shard ${whole(shard)}` : "a shard"} for ${duration(seconds)}`;
     setText(detail, shards.map(describe).join(", "));
   }
 
-  return {
-    element: html("li", { class: "row name" }, name, html("bdi", { class: "label" }, job?.label), detail),
-    update,
-  };
+  return { element: html("li", { class: "row name" }, name, label, detail), update };
 }
