@@ -17,12 +17,12 @@ const SUMMARISERS = { jobs: jobSummary, batches: batchSummary };
 export function listing(view, { path, emptyText, ...options }) {
   const rows = html("ul", { class: "jobs" });
   const showRows = keyedChildren(rows, (summary) => summaryRow(summary, view.signal, () => refresh()));
-  const turns = pages(view, options, () => refresh());
+  const pager = pages(view, options, () => refresh());
   const remark = muted();
   const refresh = loader(view, (signal) => load(signal).catch(showingRefusal((message) => show([], message))), [rows]);
 
   async function load(signal) {
-    const items = await turns.load(path(), signal);
+    const items = await pager.load(path(), signal);
     const summaries = await Promise.all(items.map((item) => SUMMARISERS[options.of](item, signal)));
     signal.throwIfAborted();
     show(summaries, emptyText());
@@ -36,7 +36,7 @@ export function listing(view, { path, emptyText, ...options }) {
   }
 
   refresh();
-  return { elements: [rows, remark, turns.element], restart: turns.restart };
+  return { elements: [rows, remark, pager.element], restart: pager.restart };
 }
 
 function summaryRow({ href, batchHref, title, createdAt }, signal, onChanged) {

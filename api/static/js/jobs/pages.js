@@ -4,32 +4,31 @@ import { get, withQuery } from "../api.js";
 import { button, row } from "../controls.js";
 import { words } from "../parameters.js";
 
-const TURNS = { newest: ["Newer", "Older"], oldest: ["Earlier", "Later"] };
+const BUTTON_TEXTS = { newest: ["Newer", "Older"], oldest: ["Earlier", "Later"] };
 
 /**
  * Makes the buttons for the list that a reply holds under the name `of`. `order` is "newest" or "oldest" first.
- * `onTurned()` must load the page, which is shown in the same card as the buttons.
+ * `onChanged()` must load the page, which is shown in the same card as the buttons.
  */
-export function pages(view, { of, order = "newest", parameter = "page" }, onTurned) {
+export function pages(view, { of, order = "newest", parameter = "page" }, onChanged) {
   const [state, keep] = view.kept({ [parameter]: words(/^\d{1,15}$/, "the numbers that the page itself writes") });
-  const back = button(TURNS[order][0], () => turnTo(state[parameter].slice(0, -1)), { hidden: true });
-  const onward = button(TURNS[order][1], () => nextCursor && turnTo([...state[parameter], nextCursor]), {
-    hidden: true,
-  });
+  const [backText, onwardText] = BUTTON_TEXTS[order];
+  const back = button(backText, () => showPage(state[parameter].slice(0, -1)), { hidden: true });
+  const onward = button(onwardText, () => nextCursor && showPage([...state[parameter], nextCursor]), { hidden: true });
   const element = row(back, onward);
   let nextCursor = null;
 
-  function turnTo(cursors) {
+  function showPage(cursors) {
     keep({ [parameter]: cursors }, { isNewPlace: true });
     nextCursor = null;
     element.closest(".card").scrollIntoView();
-    onTurned();
+    onChanged();
   }
 
   function restart() {
     keep({ [parameter]: [] });
     nextCursor = null;
-    onTurned();
+    onChanged();
   }
 
   /** Gives the current page of the list that starts at `path`. For an emptied page, it takes the one before. */

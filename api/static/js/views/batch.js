@@ -30,15 +30,15 @@ export async function batchView(view) {
   const showRows = keyedChildren(body, resultRow);
   const results = table("Results", HEADINGS, body);
   const remark = muted();
-  const turns = pages(view, { of: "jobs", order: "oldest" }, () => refresh());
-  const search = filters(view, jobMenus(kinds.filter(({ name }) => first.kinds.includes(name))), turns.restart);
+  const pager = pages(view, { of: "jobs", order: "oldest" }, () => refresh());
+  const search = filters(view, jobMenus(kinds.filter(({ name }) => first.kinds.includes(name))), pager.restart);
   const refresh = loader(view, load, [body]);
   let shownResults = null;
 
   async function load(signal) {
     const batch = await get(path, signal);
     const query = { order: "oldest", limit: PAGE_SIZE, ...search.query() };
-    const jobs = await turns.load(withQuery(batch.links.jobs, query), signal);
+    const jobs = await pager.load(withQuery(batch.links.jobs, query), signal);
     header.update(await batchSummary(batch, signal));
     showRows(jobs.map((job) => ({ ...job, label: job.label === batch.label ? null : job.label })));
     results.hidden = !jobs.length;
@@ -59,7 +59,7 @@ export async function batchView(view) {
 
   refresh();
   const metadata = metadataFacts(first);
-  return [header.element, plots, card(search.element, results, remark, turns.element), card(files, metadata)];
+  return [header.element, plots, card(search.element, results, remark, pager.element), card(files, metadata)];
 }
 
 function resultRow({ id, title }) {
