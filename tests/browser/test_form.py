@@ -14,7 +14,7 @@ from tests.browser.actions import advice, button, estimate, fact, fill_form
         ("queens.solve", {"Board size": "10,000"}, "Solved"),
         ("tiling.solve", {"Board size": "10 x 25", "Missing squares": "9,24"}, "83 tiles"),
         ("queens.cube", {"Side": "5"}, "13 queens, the most possible"),
-        ("latin.count", {}, "4 squares"),
+        ("latin.count", {}, "4 squares with the first row in order"),
         ("tiling.count", {"Board size": "2x3", "Missing squares": ""}, "2 tilings"),
     ],
 )
