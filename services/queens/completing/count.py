@@ -21,8 +21,8 @@ from services.queens.completing.search import (
     choose_row,
     descend_at_random,
     new_search,
-    plant,
     search_seconds,
+    set_board,
 )
 
 NODES_BETWEEN_CHECKPOINTS = 500_000
@@ -67,7 +67,7 @@ def _search_of(board: Board) -> tuple[Search, int]:
     for row, col in board.fixed:
         columns[row] = col
     search = new_search(board.n, board.n - len(board.fixed))
-    size = plant(search, columns)
+    size = set_board(search, columns)
     places = {row: index for index, row in enumerate(search.rows[0, :size].tolist())}
     for row, col in board.blocked:
         if row in places:

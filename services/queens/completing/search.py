@@ -65,7 +65,7 @@ def search_seconds(nodes: float, size: int) -> float:
 
 
 @borrowing_kernel
-def plant(search: Search, columns: Numbers) -> int:
+def set_board(search: Search, columns: Numbers) -> int:
     """Set the search up for a board, and return its `size`, the number of free rows. Call `choose_row` next.
 
     `columns` holds each row's queen or FREE. No two queens may attack, and the free rows must fit the search.
