@@ -24,7 +24,7 @@ from services.queens.completing.search import (
     choose_row,
     descend_at_random,
     new_search,
-    plant,
+    set_board,
 )
 from services.queens.puzzles.splits import Split, split_of
 
@@ -89,7 +89,7 @@ class PuzzleMaker:
 
     def _effort(self) -> int:
         """Count the nodes of a whole search of the puzzle, which also confirms that it has one completion."""
-        size = plant(self.search, self.columns)
+        size = set_board(self.search, self.columns)
         choose_row(self.search, size, ROOT)
         _, nodes, found = advance(self.search, size, ROOT, ROOT, UNLIMITED, 2)
         if size and found != 1:
@@ -103,7 +103,7 @@ def _draw_solution(search: Search, rng: Rng, solution: Numbers) -> int:
     n = len(solution)
     for row in range(n):
         solution[row] = FREE
-    plant(search, solution)
+    set_board(search, solution)
     depth = nodes = 0
     while depth < n:
         depth, _, _ = descend_at_random(search, n, rng, solution)
@@ -133,7 +133,7 @@ def _remove_queens(search: Search, rng: Rng, fewest: int, columns: Numbers, orde
 @inlined
 def _find_rival(search: Search, columns: Numbers, row: int, col: int) -> tuple[int, int]:
     """Look for a completion that avoids the square just left, as any second one must. Returns the nodes, and 0 or 1."""
-    size = plant(search, columns)
+    size = set_board(search, columns)
     for at in range(size):
         if search.rows[0, at] == row:
             search.options[0, at] &= ~search.column_bits[len(columns) + col]
