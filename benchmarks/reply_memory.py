@@ -55,9 +55,9 @@ def measure(service, jobs):
     service.stop()  # or the replies could hide in memory that the submit has freed
     service.start()
     return (
-        growth(service, lambda: read_pages(service, batch)),
         growth(service, lambda: read_file(service, batch, "ndjson")),
         growth(service, lambda: read_file(service, batch, "csv")),
+        growth(service, lambda: read_pages(service, batch)),  # last, as it leaves the most memory to be reused
     )
 
 
@@ -66,7 +66,7 @@ def main():
     parser.add_argument("--database", choices=DATABASES, default="sqlite")
     with running_service(parser.parse_args().database) as service:
         rows = [(name, *measure(service, jobs)) for name, jobs in CASES.items()]
-    print_table(["Batch", "All pages of jobs, MB", "then results.ndjson", "then results.csv"], rows)
+    print_table(["Batch", "results.ndjson, MB", "then results.csv", "then all pages of jobs"], rows)
 
 
 if __name__ == "__main__":
