@@ -15,7 +15,7 @@ SIZES = range(4, 33)
 MOST_SOLUTIONS = 2**16
 
 # Codes repeat little, so the gain is in each section's Huffman code, and a hard look for matches would be wasted.
-PARAMETERS = zstandard.ZstdCompressionParameters(strategy=zstandard.STRATEGY_FAST, hash_log=6, min_match=7)
+PARAMETERS = zstandard.ZstdCompressionParameters(strategy=zstandard.STRATEGY_FAST, hash_log=10, min_match=7)
 
 
 class PerThread(threading.local):
