@@ -72,7 +72,7 @@ def speed(options):
     with running_service(options.database) as service:
         for n, count in (30, 10_000), (200, 10_000), (1000, 1000), (10_000, 200):
             seconds, job = timed_job(service, {"kind": "queens.sample", "n": n, "count": count})
-            (last,) = service.read(f"{job['links']['solutions']}?offset={count - 1}")["solutions"]
+            (last,) = service.get(job["links"]["solutions"], offset=count - 1)["solutions"]
             check(is_solution(Board(n), np.array(last, np.uint32)), f"the last solution of n={n}")
             rows.append((n, count, seconds, job["cpu_seconds"]))
     print_table(["n", "Solutions", "Seconds", "CPU seconds"], rows)
