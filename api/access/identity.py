@@ -1,6 +1,8 @@
 """Finds the owner of a request from its key, and decides whether a request with no key is served."""
 
 import ipaddress
+from collections.abc import Mapping
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from flask import g, request
@@ -13,10 +15,11 @@ from services.jobs.keys import KEYLESS_OWNER, any_key_exists, owner_of
 from services.storage.database import Database
 
 HOW_TO_GET_A_KEY = "Send it as `Authorization: Bearer KEY`. `bezzel keys create NAME` makes one."
-PROXY_HEADERS = ("Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP")
+PROXY_HEADERS = {"forwarded", "via", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip"}
 """A proxy on this machine connects from loopback, on behalf of anyone. These headers give it away."""
 
 
+@lru_cache(maxsize=16)
 def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback
@@ -53,31 +56,31 @@ def _keyless_owner() -> str:
     state = app_state()
     if always_needs_key(state.context.settings, state.context.database, state.on_loopback):
         raise Unauthorized(f"This service needs a key. {HOW_TO_GET_A_KEY}")
-    if _came_through_proxy():
+    headers = {name.lower(): value for name, value in request.headers}  # a miss in Flask's own mapping is slow
+    if _came_through_proxy(headers):
         raise Unauthorized(f"A request that comes through a proxy needs a key. {HOW_TO_GET_A_KEY}")
-    _refuse_other_sites()
+    _refuse_other_sites(headers)
     return KEYLESS_OWNER
 
 
-def _came_through_proxy() -> bool:
+def _came_through_proxy(headers: Mapping[str, str]) -> bool:
     """Say whether the request bears a proxy's mark.
 
     Unless it is told to, nginx adds no header. But it then asks in HTTP/1.0 for the connection to be closed, which a
     client of that version has no need to say.
     """
-    headers, is_http_1_0 = request.headers, request.environ.get("SERVER_PROTOCOL") == "HTTP/1.0"
-    is_plain_nginx = is_http_1_0 and headers.get("Connection") == "close"
-    return is_plain_nginx or any(header in headers for header in PROXY_HEADERS)
+    is_http_1_0 = request.environ.get("SERVER_PROTOCOL") == "HTTP/1.0"
+    is_plain_nginx = is_http_1_0 and headers.get("connection") == "close"
+    return is_plain_nginx or not PROXY_HEADERS.isdisjoint(headers)
 
 
-def _refuse_other_sites() -> None:
+def _refuse_other_sites(headers: Mapping[str, str]) -> None:
     """Refuse other sites' pages. Any page can reach loopback, directly or by pointing its own name at it."""
-    headers = request.headers
-    host = headers.get("Host", "")
+    host = headers.get("host", "")
     if not is_loopback(_host_name(host)):
         raise Forbidden("With no keys, the service answers only to localhost. Use that name, or create a key.")
-    is_foreign = headers.get("Origin") not in (None, f"http://{host}", f"https://{host}")
-    if is_foreign or headers.get("Sec-Fetch-Site") in ("cross-site", "same-site"):
+    is_foreign = headers.get("origin") not in (None, f"http://{host}", f"https://{host}")
+    if is_foreign or headers.get("sec-fetch-site") in ("cross-site", "same-site"):
         require_listed_origin()
 
 

@@ -21,6 +21,8 @@ def public_prefix() -> str:
 
 def behind_proxies(application: WSGIApplication, proxies: int) -> WSGIApplication:
     accepting = _accept_repeated_prefix(application)
+    if not proxies:
+        return accepting
     return ProxyFix(accepting, x_for=proxies, x_proto=proxies, x_host=proxies, x_prefix=proxies)
 
 

@@ -2,6 +2,7 @@
 
 import math
 import resource
+import select
 import selectors
 import socket
 import struct
@@ -23,6 +24,7 @@ MOST_CONNECTIONS = 1000
 CLOSING_CONNECTIONS = 32  # room for new ones, while those that make way for them close
 FILES_PER_CONNECTION = 2  # its socket, and a static file or the socket's copy in `Worker.handle`
 OTHER_FILES = 128
+NEXT_REQUEST_MILLISECONDS = 10
 RESET_ON_CLOSE = struct.pack("ii", 1, 0)  # or a client that is still sending could wait a minute to hear
 UNPARSED = {
     ConfigurationProblem: ("not_found", "There is no such route. Every path begins with the prefix in SCRIPT_NAME."),
@@ -40,6 +42,13 @@ def make_room_for_connections() -> int:
     files = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
     resource.setrlimit(resource.RLIMIT_NOFILE, (files, hard))
     return max(1, ((files - OTHER_FILES) // FILES_PER_CONNECTION) - CLOSING_CONNECTIONS)
+
+
+def _asks_again_soon(client: socket.socket) -> bool:
+    """Wait a moment for the client's next request, which saves a trip through the event loop and the thread pool."""
+    watcher = select.poll()
+    watcher.register(client, select.POLLIN)
+    return bool(watcher.poll(NEXT_REQUEST_MILLISECONDS))
 
 
 class Worker(ThreadWorker):  # type: ignore[misc]
@@ -71,8 +80,13 @@ class Worker(ThreadWorker):  # type: ignore[misc]
         self.poller.register(connection.sock, selectors.EVENT_READ, on_first_byte)
 
     def handle(self, connection: Any) -> Any:
-        """Serve a request, and wait here for the client to hang up. gunicorn would wait on its only event loop."""
+        """Serve a request, and any that follow it closely.
+
+        A connection that ends waits here for the client to hang up. gunicorn would wait on its only event loop.
+        """
         stays_open = super().handle(connection)
+        while stays_open and self.alive and _asks_again_soon(connection.sock):
+            stays_open = super().handle(connection)
         if not stays_open:
             with suppress(OSError):
                 # A client whose upload is refused may read the refusal only once it has sent it all.

@@ -7,11 +7,12 @@ import time
 from collections.abc import Sequence
 from functools import lru_cache
 
-from sqlalchemy import bindparam, delete, func, insert, select, update
+from sqlalchemy import bindparam, delete, insert, select, update
 
 from services.core.errors import InvalidRequest, NotFound
 from services.jobs.context import Context
-from services.jobs.control import cancel_jobs
+from services.jobs.control import COUNT_UNFINISHED, cancel_jobs
+from services.jobs.job import IS_UNFINISHED
 from services.jobs.notifying.webhooks.keyring import revoke_secrets
 from services.storage.database import AnyRow, Database, Now
 from services.storage.tables import api_keys, batches, idempotency_keys, jobs
@@ -23,8 +24,6 @@ NAME = re.compile(r"[\w.@-]{1,64}")
 
 OWNER = select(api_keys.c.name).where(api_keys.c.digest == bindparam("digest"), api_keys.c.revoked_at.is_(None))
 ANY_KEY = select(api_keys.c.name).limit(1)
-IS_UNFINISHED = jobs.c.finished_at.is_(None)  # in this form, an index answers it
-UNFINISHED_JOBS = select(func.count()).where(jobs.c.owner == bindparam("name"), IS_UNFINISHED)
 
 
 def create_key(database: Database, name: str, adopt: bool = False) -> str:
@@ -61,7 +60,7 @@ def revoke_key(database: Database, name: str) -> None:
 
 def count_unfinished_jobs(database: Database, name: str) -> int:
     with database.reading() as connection:
-        return connection.execute(UNFINISHED_JOBS, {"name": name}).scalar_one()
+        return connection.execute(COUNT_UNFINISHED, {"owner": name}).scalar_one()
 
 
 def cancel_unfinished_jobs(context: Context, name: str) -> None:

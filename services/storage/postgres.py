@@ -124,6 +124,7 @@ def _session_setup(settings: Settings, timeout_seconds: float | None, server_ver
         "lock_timeout": _milliseconds(idle_seconds + LOCK_SECONDS),
         "default_transaction_isolation": "read committed",  # once we hold a lock, we must see its last holder's work
         "extra_float_digits": 3,  # times are floats, and must be read back exactly
+        "jit": "off",  # compiling a statement takes far longer than any of ours takes to run
         "standard_conforming_strings": "on",
     }
     values |= {name: NO_TIMEOUT for name, since in NEWER_TIMEOUTS.items() if server_version >= since}

@@ -23,10 +23,12 @@ SHARDS_PER_FETCH = 1000
 
 _IDS = bindparam("ids", expanding=True, type_=jobs.c.id.type)
 
+_NEVER_SHOWN = {"folded_label", "queue", "fairness_group", "turn_at", "shards_leased", "running_since", "outvoted"}
+_OF_JOB = [column for column in jobs.c if column.name not in _NEVER_SHOWN]  # each column slows every poll
 _WITH_RESULT = jobs.join(results, results.c.id == jobs.c.result_id)
 _OF_RESULT = *CHECKED_RESULT, stored_json(results.c.summary), stored_json(results.c.provenance)
 _WITH_DELIVERY = _WITH_RESULT.outerjoin(deliveries, is_latest_delivery("job_id", jobs))
-JOBS = select(jobs, *_OF_RESULT, *SHOWN_DELIVERY, WAITING_REASON, Now().label("now")).select_from(_WITH_DELIVERY)
+JOBS = select(*_OF_JOB, *_OF_RESULT, *SHOWN_DELIVERY, WAITING_REASON, Now().label("now")).select_from(_WITH_DELIVERY)
 _IS_OWN_JOB = (jobs.c.id == bindparam("id")) & (jobs.c.owner == bindparam("owner"))
 ONE_JOB = JOBS.where(_IS_OWN_JOB)
 _FOR_READING = jobs.c["id", "kind", "state", "base", "result_id", "finished_at", "error_detail"]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, exists, func, insert, select
+from sqlalchemy import Column, Connection, Label, bindparam, func, insert, select
 from sqlalchemy.exc import IntegrityError
 
 from services.core.logs import log
@@ -24,17 +24,20 @@ from services.storage.database import AnyRow, Now
 from services.storage.labels import label_columns
 from services.storage.tables import batches, jobs, results
 
+
+def _of_any_job(column: Column[Any]) -> Label[Any]:
+    """Select a column of any one job that has the result. For EXISTS, PostgreSQL may read every job."""
+    return select(column).where(jobs.c.result_id == results.c.id).limit(1).scalar_subquery().label(column.name)
+
+
 _NEWEST_IN_USE = (
     select(func.max(results.c.id))
     .where(results.c.problem_key.in_(bindparam("keys", expanding=True)), results.c.summary.is_not(None))
-    .where(~results.c.damaged, exists().where(jobs.c.result_id == results.c.id))
+    .where(~results.c.damaged, _of_any_job(jobs.c.number).is_not(None))
     .group_by(results.c.problem_key, results.c.audit)
     .correlate(None)
 )
-_PLAN_OF_ITS_SHARDS = [
-    select(column).where(jobs.c.result_id == results.c.id).limit(1).scalar_subquery().label(column.name)
-    for column in (jobs.c.plan, jobs.c.plan_version)
-]
+_PLAN_OF_ITS_SHARDS = _of_any_job(jobs.c.plan), _of_any_job(jobs.c.plan_version)
 """A job that reuses a result takes the plan that made it, so that its ledger can be rerun."""
 REUSABLE = (
     select(results.c.id, results.c.audit, *CHECKED_RESULT, *_PLAN_OF_ITS_SHARDS)
