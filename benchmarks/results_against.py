@@ -31,6 +31,7 @@ from tests.published import SOLUTIONS
 
 PARTS = ("requests", "exports", "batch", "memory")
 BLOCK = 2**20
+COPIED_COLUMNS = ("result_id", "start", "stop", "entries", "state", "attempts", "failures", "worker", "queue")
 SECONDS_A_TURN = 0.2
 WARM_UPS = 4  # connections, so that each process of the API is likely to have loaded what the format needs
 
@@ -184,7 +185,7 @@ def lengthen_ledger(service, job_id):
     subtotal = {"cells": [[10**9] * 32] * 32}
     with closing(Database(settings)) as database, database.writing() as connection:
         result_id = connection.scalar(select(jobs.c.result_id).where(jobs.c.id == job_id))
-        columns = shards.c["result_id", "start", "stop", "entries", "state", "attempts", "worker", "seconds"]
+        columns = shards.c[COPIED_COLUMNS]
         first = connection.execute(select(*columns).where(shards.c.result_id == result_id)).first()
         for number in range(1, 1000):
             checksum = shard_checksum(result_id, number, first.start, first.stop, 0, None, json.dumps(subtotal))
