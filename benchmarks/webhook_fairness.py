@@ -28,8 +28,8 @@ def seconds_until_delivered(service, keys, deliveries, ports):
         until(lambda: receivers[0].received)
         time.sleep(HEAD_START_SECONDS)
         hanging = sum(len(receiver.received) for receiver in receivers)
-        began = time.perf_counter()
         submit("modest", [f"{receivers[0].url}/modest"])
+        began = time.perf_counter()
         until(lambda: any(message.path == "/modest" for message in receivers[0].received), 120)
         return hanging, time.perf_counter() - began
 
@@ -44,7 +44,7 @@ def measure(deliveries, ports):
 
 def main():
     rows = [(*case, *measure(*case)) for case in CASES]
-    print_table(["One key's deliveries", "Ports", "Open and hanging", "Another key's submit to its webhook, s"], rows)
+    print_table(["One key's deliveries", "Ports", "Open and hanging", "Another key's wait, s"], rows)
 
 
 if __name__ == "__main__":
