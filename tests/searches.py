@@ -10,7 +10,7 @@ class OutOfTurns(Exception):
 def stop_after(turns):
     left = iter(range(turns))
 
-    def checkpoint():
+    def checkpoint(table_bytes=0):
         if next(left, None) is None:
             raise OutOfTurns
 
