@@ -80,7 +80,7 @@ def measure_requests(services, options):
     firsts = [json.loads(page)["solutions"][0] for page in fetch(*under(services, listing, pages)[0])]
     prefixes = [f"/solutions?prefix={','.join(map(str, first[: draws.randint(1, 6)]))}" for first in firsts]
     cases = {
-        "A poll of a count": ({"kind": "queens.count", "n": 8}, [""] * count, "result"),
+        "A poll of a count": ({"kind": "queens.count", "n": 8}, [""] * count, "headline"),
         "A poll of a list": (listing, [""] * count, "headline"),
         "A page of solutions": (listing, pages, "solutions"),
         "A page by prefix": (listing, prefixes, "first_index total solutions"),
