@@ -9,7 +9,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import groupby
+from itertools import groupby, islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from services.reading.boards import read_board
@@ -37,8 +37,8 @@ STATED_BOARD = re.compile(r"[\[(:=][^a-z]*\d\W+\d\W+\d[^a-z]*$|(?:\b[Qq]?[a-z]\d
 """A sentence that ends in a board, such as `So the columns are [1, 3, 0, 2].`"""
 CHECKING = re.compile(r"diagonal|\bsums?\b|differences|\bused\b|distinct|unique|verif|check", re.IGNORECASE)
 """With one of these, the numbers that end a sentence only check a board."""
-SENTENCE = re.compile(r"(?:\b[a-z]{2,}+,? ){4}", re.IGNORECASE)
-MOST_SENTENCES_WITHOUT_WORKING = 3
+SENTENCE = re.compile(r"(?:\b(?:[a-z]{2,}+|a|I),? ){4}", re.IGNORECASE)
+MOST_SENTENCES_WITHOUT_WORKING, MOST_BOARDS_WITHOUT_WORKING = 3, 2
 GIVING_UP = (
     r"no (?:valid |possible )?(?:solution|answer|completion)|impossible|unsolvable|give up|incorrect|invalid"
     r"|(?<!nothing )(?<!nothing is )wrong|none exists|maybe"
@@ -153,12 +153,16 @@ def _answers_among_words(text: str, line: int, is_marked: bool) -> Iterator[Answ
     _require_standing(RETRACTION if is_marked else MORE_WORK, after, line + (stop if spans else start))
     place = 'after its last "Final answer"' if is_marked else "as its last board"
     board = Answer("\n".join(lines[start:stop]), line + start, place)
-    sentences = sum(1 for row in lines[:start] + lines[stop:] if SENTENCE.search(row))
     has_only_board = not before.strip() and not "".join(lines[stop:]).strip()
-    if has_only_board or sentences <= MOST_SENTENCES_WITHOUT_WORKING:
+    if has_only_board or not _has_working(lines[:start] + lines[stop:], len(spans)):
         yield Answer("\n".join(lines), line, place if is_marked else "")
     if not has_only_board:
         yield board
+
+
+def _has_working(other_lines: list[str], boards: int) -> bool:
+    sentences = islice(filter(SENTENCE.search, other_lines), MOST_SENTENCES_WITHOUT_WORKING, None)
+    return boards > MOST_BOARDS_WITHOUT_WORKING or any(sentences)
 
 
 def _board_spans(lines: list[str]) -> list[tuple[int, int]]:
