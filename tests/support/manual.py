@@ -24,10 +24,17 @@ def run_curl_examples(page, service, folder, allow_new_fields=False):
     shown = re.findall(r"^# (.*)", script, re.MULTILINE)
     assert shown
     if allow_new_fields:
-        shown = [line.replace(',"', ',..."').replace("}", "...}") for line in shown]
+        shown = [_with_room_for_fields(line) for line in shown]
     if service.key:
         script = f'curl() {{ command curl --oauth2-bearer {service.key} "$@"; }}\n{script}'
     variables = os.environ | {"BEZZEL_URL": service.url, "no_proxy": "*"}
     printed = subprocess.check_output(["bash", "-euo", "pipefail", "-c", script], env=variables, cwd=folder, text=True)
     for expected, line in zip(shown, printed.splitlines(), strict=True):
         assert re.fullmatch(".*".join(map(re.escape, expected.split("..."))), line), f"{page}: {line} is not {expected}"
+
+
+def _with_room_for_fields(shown):
+    """Put `...` wherever a later release may add a field: in a JSON object, or at the end of a CSV heading."""
+    if re.fullmatch(r"[a-z]\w*(,[a-z]\w*)+", shown):
+        return f"{shown}..."
+    return shown.replace(',"', ',..."').replace("}", "...}")
