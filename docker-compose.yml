@@ -62,6 +62,7 @@ x-bezzel: &bezzel
     BEZZEL_PROXIES:
     BEZZEL_WARM_UP:
     BEZZEL_WEBHOOK_HOSTS:
+    SCRIPT_NAME:
   volumes:
     - kernels:/var/cache/bezzel
 
@@ -112,7 +113,14 @@ services:
     ports:
       - 127.0.0.1:8000:8000
     healthcheck:
-      test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/readyz')"]
+      test:
+        - CMD
+        - python
+        - -c
+        - |
+          import os, urllib.request
+          prefix = os.environ.get("SCRIPT_NAME", "").rstrip("/")
+          urllib.request.urlopen(f"http://127.0.0.1:8000{prefix}/readyz")
       interval: 10s
       start_period: 5m # the first start compiles the kernels
 

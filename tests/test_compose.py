@@ -37,7 +37,7 @@ def test_every_setting_reaches_the_containers(role):
     """A variable that is listed with no value is taken from the shell or from .env."""
     passed_on = {name for name, value in COMPOSED[role]["environment"].items() if value is None}
     fixed = {"data_dir", "database_url", "broker_url"}
-    assert passed_on == {f"BEZZEL_{name.upper()}" for name in Settings.model_fields.keys() - fixed}
+    assert passed_on == {f"BEZZEL_{name.upper()}" for name in Settings.model_fields.keys() - fixed} | {"SCRIPT_NAME"}
 
 
 def test_there_is_no_default_password():

@@ -1,12 +1,14 @@
 """The service under /bezzel/, behind real nginx and with SCRIPT_NAME."""
 
 import subprocess
+import sys
 
 import httpx
 import pytest
 
 from bezzel import Client
 from tests.conftest import started
+from tests.support.cluster import COMPOSED
 from tests.support.nginx import Nginx
 from tests.support.processes import bezzel_command, bezzel_environment, embedded_service
 
@@ -113,3 +115,9 @@ def test_a_path_outside_script_name_is_told_so(with_script_name):
     problem = httpx.get(httpx.URL(with_script_name).join("/healthz"), trust_env=False).json()
     assert problem["code"] == "not_found"
     assert "SCRIPT_NAME" in problem["detail"]
+
+
+def test_composes_health_check_follows_script_name(with_script_name):
+    program = COMPOSED["api"]["healthcheck"]["test"][-1]
+    program = program.replace("http://127.0.0.1:8000", with_script_name.removesuffix("/bezzel"))
+    subprocess.run([sys.executable, "-c", program], env={"SCRIPT_NAME": "/bezzel"}, check=True)
