@@ -18,6 +18,14 @@ REPLIES, REPLY_CHARACTERS = 10_000, 5_000
 PUZZLE_SIDE, LIST_SIDE = 8, 13
 ENDINGS = ("<answer>{}</answer>", "**Final answer:**\n{}", "So the board is:\n```\n{}\n```", "\\boxed{{{}}}")
 
+COMMAND = """
+import atexit, re
+from bezzel.cli import main
+atexit.register(lambda: print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]))
+main()
+"""
+"""Prints its own peak memory last. The figure that `wait4` gives starts at the size of the parent."""
+
 Board = list[int]
 LIST_FORMS: dict[str, Callable[[Board], str]] = {
     "Columns, a board a line": lambda board: " ".join(map(str, board)),
@@ -30,12 +38,12 @@ LIST_FORMS: dict[str, Callable[[Board], str]] = {
 
 def run_command(checkout: Path, service: Api, *arguments: object) -> tuple[dict, float, float]:
     """Run `bezzel` from a checkout, and return its JSON, its CPU seconds and its peak memory in MB."""
-    command = [sys.executable, "-c", "from bezzel.cli import main; main()", *map(str, arguments), "--json"]
+    command = [sys.executable, "-c", COMMAND, *map(str, arguments), "--json"]
     variables = bezzel_environment(url=service.url) | {"PYTHONPATH": str(checkout), "no_proxy": "*"}
     with subprocess.Popen(command, cwd=checkout, env=variables, stdout=subprocess.PIPE) as process:
-        printed = process.stdout.read()
+        printed, _, kilobytes = process.stdout.read().strip().rpartition(b"\n")
         _, _, usage = os.wait4(process.pid, 0)
-    return json.loads(printed), usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    return json.loads(printed), usage.ru_utime + usage.ru_stime, int(kilobytes) / 1024
 
 
 def reply(puzzles: list[dict], at: int, characters: int) -> str:
