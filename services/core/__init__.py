@@ -1,1 +1,1 @@
-"""What every other part uses: settings, limits, errors, logs and the checkpoint."""
+"""Holds what every other part uses: settings, limits, errors, logs and the checkpoint."""

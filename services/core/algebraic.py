@@ -1,4 +1,4 @@
-"""Squares by their chess names: a1 is bottom left, and file aa follows z."""
+"""Reads and writes the chess names of squares. a1 is the bottom left, and a column is a file: a to z, then aa."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,6 +11,7 @@ NAME = re.compile(r"([a-z]{1,7})([0-9]{1,10})", re.IGNORECASE | re.ASCII)
 
 
 def file_name(col: int) -> str:
+    """Return a column's letters: 0 is a, and 26 is aa."""
     letters = ""
     while col >= 0:
         col, letter = divmod(col, 26)
@@ -20,6 +21,7 @@ def file_name(col: int) -> str:
 
 
 def file_number(letters: str) -> int:
+    """Return the column that these letters name."""
     col = -1
     for letter in letters.lower():
         col = (col + 1) * 26 + ascii_lowercase.index(letter)
@@ -32,6 +34,7 @@ def square_name(square: Square, n: int) -> str:
 
 
 def named_square(name: str, n: int, pointer: str) -> Square:
+    """Return the square that a name such as b4 means, or refuse the request's field at `pointer`."""
     if not (match := NAME.fullmatch(name.strip())):
         raise InvalidRequest(f'{name[:20]!r} is not a square. Write a pair like [4, 1] or a name like "b4".', pointer)
     row, col = n - int(match[2]), file_number(match[1])
@@ -41,13 +44,14 @@ def named_square(name: str, n: int, pointer: str) -> Square:
 
 
 def read_squares(written: Sequence[list[int] | str], n: int, base: int, pointer: str) -> tuple[Square, ...]:
-    """In order, without repeats. There may be a million, and numbers sort ten times as fast as pairs."""
+    """Return the squares that a request gives as pairs or names, in order and without repeats."""
+    # There may be a million, and numbers sort ten times as fast as pairs.
     places = sorted({(row * n) + col for row, col in _each_square(written, n, base, pointer)})
     return tuple(divmod(place, n) for place in places)
 
 
 def _each_square(written: Sequence[list[int] | str], n: int, base: int, pointer: str) -> Iterator[Square]:
-    """A name is slow to read, so a repeat is passed over."""
+    """Yield each square. A name is slow to read, so one that is repeated is skipped."""
     names = set()
     for at, square in enumerate(written):
         if not isinstance(square, str):

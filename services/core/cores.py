@@ -1,4 +1,4 @@
-"""How many cores this process can keep busy."""
+"""Counts the cores that this process can keep busy."""
 
 import math
 import os
@@ -8,13 +8,13 @@ from pathlib import Path
 
 
 def usable_cores(root: Path = Path("/")) -> int:
-    """A container with a CPU quota still sees every core of its machine. `root` holds /proc and /sys."""
+    """Count the cores that we may run on, or fewer if a cgroup has a CPU quota. `root` holds /proc and /sys."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min([cores, *(math.ceil(quota) for quota in _quotas(root))])
 
 
 def _quotas(root: Path) -> Iterator[float]:
-    """In cores, for our cgroup and each one above it. In a container, only the top one may be there to read."""
+    """Yield the quota, in cores, of our cgroup and of each one above it. A container may show only the top one."""
     for mount, group in _cpu_groups(root):
         for level in (group, *group.parents):
             with suppress(OSError, ValueError):  # no such file, or "max"
@@ -24,7 +24,10 @@ def _quotas(root: Path) -> Iterator[float]:
 
 
 def _cpu_groups(root: Path) -> Iterator[tuple[Path, Path]]:
-    """A line is like `0::/system.slice/bezzel.service` in version 2, and `3:cpu,cpuacct:/docker/1f2e` in version 1."""
+    """Yield the mount point and the path of each cgroup that controls our CPU time.
+
+    A line is like `0::/system.slice/bezzel.service` in version 2, and `3:cpu,cpuacct:/docker/1f2e` in version 1.
+    """
     with suppress(OSError):
         for line in (root / "proc/self/cgroup").read_text().splitlines():
             _, controllers, group = line.split(":", 2)

@@ -1,4 +1,4 @@
-"""Ways to refuse a request. Each has a stable code, and a detail that says how to put it right."""
+"""Defines the errors that refuse a request. Each has a stable code, and a detail that says how to put it right."""
 
 from typing import Any, ClassVar
 
@@ -7,7 +7,7 @@ class Refusal(Exception):
     code: ClassVar[str]
 
     def __init__(self, detail: str, pointer: str | None = None, **facts: Any) -> None:
-        """`pointer` is the JSON pointer of the field at fault, and `facts` are more members for the reply."""
+        """Make an error. `pointer` is the JSON pointer of the field at fault, and `facts` are added to the reply."""
         super().__init__(detail)
         self.detail, self.pointer, self.facts = detail, pointer, facts
 

@@ -1,11 +1,11 @@
-"""Fields that a stored problem gains after its first release."""
+"""Declares the fields that a stored problem gains after its first release."""
 
 from dataclasses import field
 from typing import Any
 
 
 def omitted_at(default: object) -> Any:
-    """A dataclass field that is left out of the problem's stored text while it has this value.
+    """Return a dataclass field that is left out of the problem's stored text while it has this value.
 
     That text is the key for reuse, so a problem that does not use the field still finds the results stored before it.
     """

@@ -1,4 +1,4 @@
-"""Structured logs on stderr: readable on a terminal, and one JSON object a line anywhere else."""
+"""Writes structured logs to stderr, as plain text on a terminal and as one JSON object a line anywhere else."""
 
 import logging
 import os
@@ -16,6 +16,7 @@ log = structlog.stdlib.get_logger("bezzel")
 
 
 def without_passwords(text: str) -> str:
+    """Replace the password of every URL in the text with stars."""
     might_have_one = "://" in text or "password=" in text  # far quicker than the pattern
     return URL_PASSWORD.sub(r"\1\2***", text) if might_have_one else text
 

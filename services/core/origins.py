@@ -1,4 +1,4 @@
-"""Web origins, written as a browser writes them in `Origin`."""
+"""Reads a list of web origins, and writes each as a browser does in the `Origin` header."""
 
 from contextlib import suppress
 
@@ -6,7 +6,10 @@ from pydantic import AnyUrl, ValidationError
 
 
 def read_origins(listed: str) -> tuple[str, ...]:
-    """`https://App.example:443/, http://localhost:3000` gives `https://app.example` and `http://localhost:3000`."""
+    """Split a list of origins at its commas, or raise ValueError.
+
+    `https://App.example:443/, http://localhost:3000` gives `https://app.example` and `http://localhost:3000`.
+    """
     entries = [entry.strip() for entry in listed.split(",")]
     return tuple(_origin(entry) for entry in entries if entry)
 

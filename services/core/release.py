@@ -1,4 +1,4 @@
-"""Which release of Bezzel this is."""
+"""Says which release of Bezzel this is."""
 
 from importlib.metadata import version
 

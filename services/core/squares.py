@@ -1,14 +1,15 @@
-"""Squares, as we hold them and as users write them."""
+"""Converts squares between our form and a user's, whose rows and columns count from a `base` of 0 or 1."""
 
 from collections.abc import Sequence
 
 from services.core.errors import InvalidRequest
 
 Square = tuple[int, int]
-"""Row and column, 0-based, with row 0 at the top."""
+"""A square is a row and a column. Both count from 0, and row 0 is at the top."""
 
 
 def square_on_board(pair: Sequence[int], rows: int, cols: int, base: int, pointer: str) -> Square:
+    """Return the square that a user's pair means, or refuse the request's field at `pointer` if it is off the board."""
     row, col = pair[0] - base, pair[1] - base
     if 0 <= row < rows and 0 <= col < cols:
         return row, col
@@ -22,4 +23,5 @@ def square_on_board(pair: Sequence[int], rows: int, cols: int, base: int, pointe
 
 
 def in_base(square: Sequence[int], base: int) -> list[int]:
+    """Return the square as a user who counts from `base` writes it."""
     return [int(square[0]) + base, int(square[1]) + base]

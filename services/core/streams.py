@@ -1,4 +1,4 @@
-"""Lazy output that fails early where it can."""
+"""Starts lazy output early, so that it can still fail with a proper error reply."""
 
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -8,5 +8,5 @@ Item = TypeVar("Item")
 
 
 def started(items: Iterator[Item]) -> Iterator[Item]:
-    """The same items, with the first made at once: a fault in it is raised before anything has been sent."""
+    """Return the same items, having computed the first, so that an error in it is raised before anything is sent."""
     return chain(iter(list(islice(items, 1))), items)  # a spent iterator lets go of its list

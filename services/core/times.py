@@ -1,4 +1,4 @@
-"""Times as they are written for clients."""
+"""Writes stored times for clients, and finds the stored time that a client's time stands for."""
 
 import math
 from datetime import UTC, datetime, timedelta
@@ -8,6 +8,7 @@ HALF_A_MICROSECOND = 5e-7  # a time is rounded to microseconds before it is cut 
 
 
 def timestamp(seconds: float | None) -> str | None:
+    """Write seconds since 1970 in RFC 3339, in UTC and to the millisecond."""
     if seconds is None:
         return None
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")

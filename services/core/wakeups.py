@@ -30,6 +30,8 @@ def _wake(pipe: Path) -> None:
 
 
 class Listener:
+    """Waits for wake-ups on a named pipe of its own."""
+
     def __init__(self, folder: Path) -> None:
         self._poll = select.poll()
         self._descriptor: int | None = None
@@ -43,7 +45,7 @@ class Listener:
             draft.rename(draft.with_suffix(".pipe"))  # only now, or it could be taken for abandoned
 
     def wait(self, seconds: float) -> bool:
-        """Whether it has been woken since the last wait."""
+        """Wait up to `seconds` for a wake-up, and say whether one has come since the last wait."""
         ready = self._poll.poll(1000 * seconds)
         for descriptor, _ in ready:
             os.read(descriptor, PIPE_BYTES)

@@ -1,1 +1,1 @@
-"""Tables, chunks and their readers."""
+"""Defines the tables, connects to the database, and stores and reads the chunks of results."""

@@ -13,7 +13,7 @@ ROWS_PER_BATCH = 1000
 def in_batches(
     database: Database, unfilled: Any, key: Sequence[Any], fill: Callable[[Connection, Sequence[AnyRow]], None]
 ) -> None:
-    """Each batch is a transaction. The first columns of `unfilled` must be its `key`."""
+    """Call `fill` on the rows that `unfilled` selects, a batch in each transaction. Its first columns are `key`."""
     first = following = unfilled.order_by(*key).limit(ROWS_PER_BATCH)
     while True:
         with database.writing() as connection:

@@ -1,4 +1,4 @@
-"""The checksums of subtotals and summaries, and ways to read a column that may be damaged.
+"""Computes the checksums of subtotals and summaries, and reads columns that may be damaged.
 
 The checksums are a stored format: see docs/storage.md.
 """
@@ -16,20 +16,20 @@ from services.storage.tables import shards
 
 
 def summary_checksum(problem_key: str, summary_text: str) -> int:
-    """Covers the problem's key too, so that a sound answer to another problem is caught."""
+    """Return a summary's checksum. It covers the problem's key, so an intact answer to another problem fails it."""
     return _checksum(problem_key, summary_text)
 
 
 def shard_checksum(
     result_id: str, number: int, start: int, stop: int, entries: int, first_entry: int | None, subtotal_text: str
 ) -> int:
-    """Covers the shard's place too, in the plan and among the result's entries."""
+    """Return a subtotal's checksum. It covers the shard's place in the plan, and among the result's entries."""
     place = -1 if first_entry is None else first_entry
     return _checksum(result_id, number, start, stop, entries, place, subtotal_text)
 
 
 def is_sound_shard(shard: AnyRow) -> bool:
-    """The row must begin with CHECKED_SHARD."""
+    """Say whether a shard's row matches its checksum. The row must begin with the columns of CHECKED_SHARD."""
     *covered, checksum = shard[: len(CHECKED_SHARD)]
     return bool(shard_checksum(*covered) == checksum)
 
@@ -46,7 +46,7 @@ def parse_or_none(text: str | None) -> Any:
 
 
 class _Undecoded(FunctionElement[Any]):
-    """A column as it is stored. The drivers would raise on bad JSON or bad UTF-8, and so fail the whole query."""
+    """Selects a column as it is stored. The drivers would raise on bad JSON or UTF-8, and fail the whole query."""
 
     inherit_cache = True
 
@@ -77,11 +77,12 @@ class _LenientJson(_LenientText):
 
 
 def stored_text(column: ColumnElement[Any], name: str | None = None) -> Label[str]:
+    """Select a column as text, in which any bytes that are not UTF-8 are replaced."""
     return type_coerce(_Undecoded(column), _LenientText).label(name or column.name)
 
 
 def stored_json(column: ColumnElement[Any]) -> Label[Any]:
-    """None where it cannot be parsed."""
+    """Select a column as parsed JSON, or as None where it cannot be parsed."""
     return type_coerce(_Undecoded(column), _LenientJson).label(column.name)
 
 
@@ -90,4 +91,4 @@ CHECKED_SHARD = (
     stored_text(shards.c.subtotal, "subtotal_text"),
     shards.c.checksum,
 )
-"""The arguments of `shard_checksum`, then the stored checksum."""
+"""These columns are the arguments of `shard_checksum`, followed by the stored checksum."""

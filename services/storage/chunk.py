@@ -1,4 +1,7 @@
-"""A stored result is a sequence of entries, solutions or blocks of a board, kept in chunks."""
+"""Defines chunks, the pieces in which a large result is stored.
+
+A result is a sequence of entries, such as solutions or blocks of a board. A chunk holds a run of them as bytes.
+"""
 
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
@@ -6,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 
 class Codec(IntEnum):
-    """The format of a chunk's bytes. A number is never reused."""
+    """Names the format of a chunk's bytes. A number is never reused."""
 
     PLAIN_SOLUTIONS = 1
     RANKED_SOLUTIONS = 2
@@ -21,10 +24,10 @@ class Chunk(NamedTuple):
 
 
 class Chunks(Protocol):
-    """One result's chunks, each with the index of its first entry. A damaged or absent one raises DamagedResult."""
+    """Reads one result's chunks, each with its first entry's index. A damaged or absent one raises DamagedResult."""
 
     def between(self, start: int, stop: int) -> Iterator[tuple[int, Chunk]]:
-        """The chunks that hold entries `start` to `stop - 1`, in order, fetched a few at a time."""
+        """Yield the chunks that hold entries `start` to `stop - 1`, in order, fetched a few at a time."""
 
     def holding(self, indexes: Iterable[int]) -> Iterator[tuple[int, Chunk]]:
-        """The chunks that hold these ascending indexes, each chunk once."""
+        """Yield the chunks that hold these ascending indexes, each chunk once."""

@@ -20,7 +20,10 @@ LEADING_SHARDS = (
 
 
 class ChunksSoFar(StoredChunks):
-    """The chunks of the finished shards before the first gap. Only a merge stores their places, so they are summed."""
+    """Reads the chunks of the shards that come before the first unfinished one.
+
+    A shard's first index is stored only when the job ends, so here it is the sum of the earlier shards' entries.
+    """
 
     def __init__(self, database: Database, result_id: str) -> None:
         super().__init__(database, result_id)
@@ -39,4 +42,4 @@ class ChunksSoFar(StoredChunks):
         self._shard_entries = range(self._firsts[self._shard], self._firsts[self._shard + 1])
 
     def _withdraw_from_reuse(self) -> None:
-        """A chunk may be absent only because its shard is being run again."""
+        """Do nothing, since a chunk may be absent merely because its shard is being run again."""
