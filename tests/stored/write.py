@@ -49,7 +49,13 @@ SOLVED = [
     {"kind": "latin.solve", "n": 7},
     {"kind": "latin.solve", "n": 11, "magic": True},
     {"kind": "latin.count", "n": 7},
+    {"kind": "queens.occupancy", "n": 9, "metadata": {"team": "red"}},
+    {"kind": "queens.puzzles", "n": 10, "count": 5, "split": "test", "min_effort": 2},
+    {"kind": "queens.approximate", "n": 12, "relative_error": 0.05, "seed": 2},
+    {"kind": "queens.sample", "n": 10, "count": 30, "seed": 4},
+    {"kind": "queens.sample", "n": 300, "count": 2},
 ]
+DELETED = {"kind": "queens.count", "n": 4, "label": "deleted"}
 
 
 def leave_unfinished(client):
@@ -71,7 +77,8 @@ def what_jobs_say(client):
 
 
 def what_job_says(client, job):
-    fields = ("kind", "spec", "base", "label", "batch_id", "state", "reused", "result", "error", "created_at")
+    asked = "kind", "spec", "base", "label", "metadata", "batch_id", "created_at"
+    fields = (*asked, "state", "reused", "result", "error")
     files = [
         client.get(f"{job['links']['self']}/{name}.csv") for name in ("solutions", "board", "puzzles", "occupancy")
     ]
@@ -85,8 +92,10 @@ def main(name):
         client = open_client(folder)
         with patch("secrets.token_urlsafe", return_value="for-tests"):
             client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {create_key(client.context.database, 'lab')}"
-        client.submit_batch(SOLVED)
+        batch = {"jobs": [*SOLVED, DELETED], "label": "every kind", "metadata": {"run": "1"}}
+        *_, deleted_id = client.post("/v1/batches", json=batch).json["job_ids"]
         client.work()
+        assert client.delete(f"/v1/jobs/{deleted_id}").status_code == 204
         client.submit(SOLVED[2], headers={"Idempotency-Key": "once"})
         leave_unfinished(client)
         with closing(sqlite3.connect(Path(folder, "bezzel.sqlite"))) as connection:
