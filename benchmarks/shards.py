@@ -71,7 +71,7 @@ def look_after(client, held):
             held_priorities(connection, [claim.lease])
             waiting_candidates(connection, Queue.MAIN, rotation, Excluded(job_ids=(claim.job.id,)))
         if number % looks_per_renewal == 0:
-            renew(context, claim.lease)
+            renew(context, [claim.lease])
 
 
 def with_server_cpu(postgres, action):

@@ -1,8 +1,6 @@
 """The loop of one slot. It computes one shard at a time, and pauses that shard when other work is due."""
 
-import math
 import time
-from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -13,9 +11,10 @@ from services.jobs.job import Queue
 from services.jobs.scheduling.candidates import Excluded, waiting_candidates
 from services.jobs.scheduling.lease import LeaseLost, held_priorities, record_usage, renew
 from services.jobs.scheduling.order import TURN_SECONDS, Candidate, RoundRobin, is_more_urgent
-from services.jobs.scheduling.workers import LONGEST_QUICK_SECONDS, Slot, is_any_slot_idle
+from services.jobs.scheduling.workers import LONGEST_QUICK_SECONDS, Slot
 from worker.batching import Batcher
 from worker.isolation import resident_bytes
+from worker.paused import stranded, surplus
 from worker.shard_run import ShardRun
 
 TASK_SECONDS = 1.0
@@ -30,12 +29,12 @@ MOST_UNCHARGED_SHARE = 0.25
 MOST_UNCHARGED_SECONDS = 120
 """A charge locks the job's row, so an old job's shard of ordinary length is charged only as it ends."""
 
-MOST_PAUSED = 16
+MOST_EVICTED = 256  # jobs that a slot remembers
 MOST_PASSED_OVER = 32  # jobs a second
 
 
 class Runner:
-    """Only the slot's own thread renews its leases, so a hung or dead one loses them."""
+    """Runs one slot. Only the slot's own thread renews its leases, so a hung or dead one loses them."""
 
     def __init__(self, context: Context, slot: Slot, is_stopping: Callable[[], bool] = lambda: False) -> None:
         self.context, self.slot, self.is_stopping = context, slot, is_stopping
@@ -43,8 +42,8 @@ class Runner:
         self.batcher = Batcher(context, slot, is_stopping)
         self.held: list[ShardRun] = []
         """The shards that it has begun. All but one at most are paused."""
-        self._room = math.inf
-        """How many it kept when it last had too many."""
+        self._evicted: list[tuple[str, int]] = []
+        """The id and priority of each job that it handed back for lack of room, and would only hand back again."""
         self._renewal_seconds = context.settings.lease_seconds / RENEWALS_PER_LEASE
         self._saw_waiting_work = False
         self._renewed_at = self._looked_at = self._forgot_at = time.monotonic()
@@ -60,8 +59,7 @@ class Runner:
                         return
                 self.context.publisher.wake(queue)
         finally:
-            while self.held:  # after an error, their leases are left to run out
-                self.held.pop().close()
+            self._hand_back(list(self.held))  # there are some only after an error
 
     def step(self, queue: Queue) -> bool:
         """Look at the database, choose a shard, and compute it for a moment. Return False if nothing is left to do."""
@@ -82,6 +80,7 @@ class Runner:
         except Unavailable:
             if not self.held:
                 raise
+            self.compute(self._running() or self.held[0])  # nothing can be claimed, so go on with what is here
         finally:
             self.batcher.flush()
             self.round_robins[queue].charge(time.monotonic() - began)
@@ -133,32 +132,28 @@ class Runner:
         return []
 
     def _excluded(self) -> Excluded:
-        """Name the waiting work that this slot passes over.
-
-        A slot holds one shard of a job. A full one lets newcomers in, but not what it would only hand back again.
-        """
+        """Name the waiting work that this slot passes over. It holds at most one shard of a job."""
         job_ids = (*self.batcher.passed_over, *(run.claim.job.id for run in self.held))
-        is_full = len(self.held) >= self._room
-        return Excluded(job_ids, tuple({(run.claim.job.owner, run.priority) for run in self.held if is_full}))
+        return Excluded(job_ids, tuple(self._evicted))
 
     def _keep_leases(self) -> None:
         """Renew the held shards' leases and learn their priorities, and hand back those that cannot stay."""
         since_last_look, self._looked_at = time.monotonic() - self._looked_at, time.monotonic()
         if not self.held:
-            self._renewed_at, self._room = self._looked_at, math.inf
+            self._renewed_at, self._evicted = self._looked_at, []
             return
         leaving = [run for run in self.held if self.is_stopping() or self._has_overstayed(run)]
         with suppress(Unavailable):  # keep working: the leases are probably ours still when the database is back
             with self.context.database.reading() as connection:
                 priorities = held_priorities(connection, [run.claim.lease for run in self.held])
-                is_stranding = len(self.held) > 1 and not self._saw_waiting_work and is_any_slot_idle(connection)
+                for run in stranded(connection, self._paused(), self._saw_waiting_work):
+                    run.stranded_seconds += since_last_look
             for run in self.held:
-                run.priority = priorities.get(run.claim.lease, run.priority)
-                run.stranded_seconds += since_last_look if is_stranding and run.is_paused else 0
+                if (priority := priorities.get(run.claim.lease, run.priority)) != run.priority:
+                    run.priority, self._evicted = priority, []
             leaving += [run for run in self.held if run.claim.lease not in priorities and run not in leaving]
             if self._looked_at - self._renewed_at > self._renewal_seconds:
-                for lease in priorities:
-                    renew(self.context, lease)
+                renew(self.context, priorities)
                 self._renewed_at = self._looked_at
         self._hand_back(leaving)
 
@@ -169,10 +164,10 @@ class Runner:
         return run.stranded_seconds > run.seconds
 
     def _hand_back_surplus(self) -> None:
-        paused = [run for run in self.held if run.is_paused]
-        if leaving := surplus(paused, self.context.settings.max_paused_bytes):
+        if leaving := surplus(self._paused(), self.context.settings.max_paused_bytes):
+            evicted = self._evicted + [(run.claim.job.id, run.priority) for run in leaving]
             self._hand_back(leaving)
-            self._room = len(self.held)
+            self._evicted = evicted[-MOST_EVICTED:]
 
     def _hand_back(self, runs: list[ShardRun]) -> None:
         for run in runs:
@@ -182,6 +177,8 @@ class Runner:
     def _end(self, run: ShardRun, outcome: Outcome) -> None:
         self.held.remove(run)
         run.close()
+        if run.is_paused or run.seconds >= TURN_SECONDS[Queue.MAIN]:  # it may have left room for another
+            self._evicted = []
         self.batcher.report(Report(run.claim, outcome, run.usage))
 
     def _record_usage_if_due(self, run: ShardRun) -> None:
@@ -194,24 +191,8 @@ class Runner:
                 run.charged_cpu_seconds += usage.cpu_seconds
                 run.is_recorded_as_paused = run.is_paused
 
+    def _paused(self) -> list[ShardRun]:
+        return [run for run in self.held if run.is_paused]
+
     def _running(self) -> ShardRun | None:
         return next((run for run in self.held if not run.is_paused), None)
-
-
-def surplus(paused: list[ShardRun], most_bytes: int) -> list[ShardRun]:
-    """Choose the paused shards to hand back: of the key that has the most, those that lose the least work.
-
-    The one that has run longest always stays, whatever its size, so that every shard finishes in the end.
-    """
-    places: Counter[str] = Counter()
-    ranked = []
-    for run in sorted(paused, key=lambda run: -run.seconds):
-        ranked.append((places[run.claim.job.owner], run))
-        places[run.claim.job.owner] += 1
-    leaving, kept, kept_bytes = [], 1, 0
-    for _, run in sorted(ranked, key=lambda pair: pair[0])[1:]:
-        if kept < MOST_PAUSED and kept_bytes + run.memory <= most_bytes:
-            kept, kept_bytes = kept + 1, kept_bytes + run.memory
-        else:
-            leaving.append(run)
-    return leaving

@@ -59,7 +59,10 @@ def new_id() -> str:
 
 @dataclass
 class LockedJob:
-    """Every transition locks the job's row before any shard's, so transitions of one job never interleave."""
+    """A job's row, which this transaction has locked and may change.
+
+    Every transition locks the job's row before any shard's, so transitions of one job never interleave.
+    """
 
     id: str
     kind: str
@@ -77,6 +80,7 @@ class LockedJob:
     """Whether it had a leased shard that was not paused."""
     now: float
 
+    # `write_changes` saves the fields from here on.
     result_id: str
     state: str
     queue: str

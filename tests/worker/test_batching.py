@@ -3,11 +3,12 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from services.core.errors import Unavailable
-from services.jobs.finishing.ending import Report, end_shards
+from services.jobs.finishing.ending import HandedBack, Report, end_shards
 from services.jobs.job import Queue, lock_by_id
 from services.jobs.maintenance.rescue import rescue_expired
 from services.jobs.scheduling.candidates import Excluded, waiting_candidates
 from services.jobs.scheduling.claim import claim_shards
+from services.jobs.scheduling.lease import Usage
 from services.jobs.scheduling.order import RoundRobin
 from services.kinds.registry import KINDS
 from tests.support.rigged import COUNT, MISJUDGED, RAISING
@@ -115,3 +116,12 @@ def test_a_slow_job_keeps_neither_those_before_it_nor_those_behind(client, rig, 
     client.work()
     assert states(client, batch) == ["succeeded"] * 4
     assert client.sql("SELECT DISTINCT attempts, failures FROM shards") == [(1, 0)]
+
+
+def test_time_spent_behind_others_in_a_claim_does_not_count_against_a_timeout(client):
+    job = client.submit(TINY | {"timeout_seconds": 5})
+    [waiting] = claim(client)
+    client.sql("UPDATE jobs SET running_since = running_since - 10")
+    end_shards(client.context, [Report(waiting, HandedBack(), Usage())])
+    client.work()
+    assert client.refresh(job)["state"] == "succeeded"

@@ -6,12 +6,13 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from services.jobs.control import cancel_jobs, one_job
+from services.jobs.control import cancel_jobs, one_job, resume_jobs
 from services.jobs.job import Queue
 from services.jobs.scheduling.workers import beat
 from tests.support.rigged import COUNT
 from tests.support.virtual_time import FOR_EVER, TICK, Simulation
-from worker.runner import MOST_PAUSED
+from worker.paused import MOST_PAUSED
+from worker.runner import Runner
 
 SHORT_SHARDS = {"seconds": 4 * TICK, "shards": 10_000}
 only_sqlite = pytest.mark.parametrize("each_database", ["sqlite"], indirect=True)
@@ -97,23 +98,77 @@ def test_a_long_shard_finishes_while_others_arrive_faster_than_the_slot_can_hold
 
 @only_sqlite
 def test_a_full_slot_hands_back_what_loses_least_and_does_not_take_it_again(slot, monkeypatch):
-    monkeypatch.setattr("worker.runner.MOST_PAUSED", 2)
+    monkeypatch.setattr("worker.paused.MOST_PAUSED", 2)
     for number in range(8):
         slot.submit(f"job {number}", seconds=10, timeout_seconds=10.5)
     slot.run_for(200)
     assert slot.client.sql("SELECT DISTINCT state FROM jobs") == [("succeeded",)]
-    assert slot.now < 1.25 * 8 * 10
+    assert slot.now < 1.3 * 8 * 10  # each ending lets the others try once more
 
 
 @only_sqlite
 def test_one_key_cannot_crowd_out_the_paused_shard_of_another(slot, monkeypatch):
-    monkeypatch.setattr("worker.runner.MOST_PAUSED", 3)
+    monkeypatch.setattr("worker.paused.MOST_PAUSED", 3)
     for number in range(8):
         slot.submit(f"hog {number}")
     slot.run_for(20)
     slot.submit("modest", seconds=4, key="b")
     slot.run_for(10)
     assert (slot.job("modest").state, slot.attempts_and_failures("modest")) == ("succeeded", (1, 0))
+
+
+@only_sqlite
+@pytest.mark.parametrize("memory", [0, 1000], ids=["by number", "by bytes"])
+def test_a_full_slot_keeps_an_urgent_shard_before_longer_ones_of_its_key(slot, monkeypatch, memory):
+    monkeypatch.setattr("worker.paused.MOST_PAUSED", 16 if memory else 2)
+    slot.client.settings.max_paused_bytes = 100
+    for number in range(3):
+        slot.submit(f"low {number}", priority=-10)
+    slot.run_for(15)
+    slot.submit("other", key="b")
+    slot.submit("urgent", seconds=5, priority=10, memory=memory)
+    slot.run_for(15)
+    assert (slot.job("urgent").state, slot.attempts_and_failures("urgent")) == ("succeeded", (1, 0))
+
+
+@only_sqlite
+def test_a_full_slot_lets_in_a_resumed_job_and_one_whose_priority_is_raised(slot, monkeypatch):
+    monkeypatch.setattr("worker.paused.MOST_PAUSED", 2)
+    slot.submit("resumed", seconds=0.5)
+    slot.runner.step(Queue.MAIN)
+    cancel_jobs(slot.context, one_job(slot.job("resumed").id))
+    for number in range(5):
+        slot.submit_batch({f"hog {number}": {"seconds": FOR_EVER}})
+    slot.run_for(20)
+    resume_jobs(slot.context, "a", one_job(slot.job("resumed").id))
+    got = slot.run_for(10)
+    assert slot.job("resumed").state == "succeeded"
+    evicted = next(name for number in range(5) if not got[name := f"hog {number}"])
+    slot.client.sql(f"UPDATE jobs SET priority = 1 WHERE id = '{slot.job(evicted).id}'")
+    assert slot.run_for(5)[evicted] >= 4
+
+
+def test_a_priority_holds_across_slots(slot):
+    other = Runner(slot.context, slot.runner.slot._replace(thread=2))
+    slot.submit("first", seconds=4, priority=10)
+    other.step(Queue.MAIN)
+    for name, priority in (("urgent", 10), ("as urgent", 10), ("low", -10)):
+        slot.submit(name, priority=priority)
+    slot.run_for(3)
+    for _ in range(80):
+        beat(slot.context.database, "test", slots=2)
+        slot.runner.step(Queue.MAIN)
+        other.step(Queue.MAIN)
+    assert set(slot.ticks[-100:]) == {"urgent", "as urgent"}
+
+
+@only_sqlite
+def test_a_job_with_a_damaged_plan_fails_and_holds_up_no_other(slot):
+    slot.submit("damaged", seconds=1)
+    slot.client.sql("""UPDATE jobs SET plan = '{"shard": 1}'""")
+    slot.submit("sound", seconds=1)
+    slot.run_for(5)
+    assert (slot.job("damaged").error_code, slot.job("sound").state) == ("damaged_result", "succeeded")
 
 
 def test_the_clocks_of_a_paused_shard_stop_and_its_lease_is_kept(slot):

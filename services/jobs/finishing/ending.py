@@ -117,7 +117,9 @@ class _Ending:
         was_begun = usage.seconds > 0
         self.connection.execute(LET_GO, claim.lease.parameters | {"attempts": claim.shard.attempts + was_begun})
         job.release_one()
-        if job.shards_total == 1:  # all of its work is lost, and through no fault of its own
+        if not was_begun and not job.shards_leased:
+            job.run_seconds = min(job.run_seconds, claim.job.run_seconds)
+        elif job.shards_total == 1:  # all of its work is lost, and through no fault of its own
             job.refund(usage.seconds)
         if usage.seconds > LONGEST_QUICK_SECONDS:
             job.queue = Queue.MAIN

@@ -65,7 +65,7 @@ def headline_of(job: Any, problem: Any, summary: Json) -> str:
 def record_endings(connection: Connection, endings: Iterable[Ending]) -> None:
     """Write an event for each ending, and one for each batch that they complete.
 
-    Call it once, after the transaction has locked all its jobs and results: then a wait for a feed cannot deadlock.
+    Call it only after the transaction has locked all its jobs and results: then a wait for a feed cannot deadlock.
     """
     by_owner = defaultdict(list)
     for ending in endings:

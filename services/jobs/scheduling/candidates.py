@@ -20,8 +20,8 @@ class Excluded(NamedTuple):
     """The waiting work that a slot passes over."""
 
     job_ids: tuple[str, ...] = ()
-    retries_of: tuple[tuple[str, int], ...] = ()
-    """The keys and priorities whose jobs may not come back once they have been handed back."""
+    evicted: tuple[tuple[str, int], ...] = ()
+    """The id and priority of each job that the slot had no room for. It may come back if its priority changes."""
 
 
 class Queries:
@@ -43,9 +43,13 @@ class Queries:
         self.group_from, self.group_after = top_group.where(group <= given), top_group.where(group < given)
 
         with_problem = SELECT_JOB.add_columns(*CHECKED_PROBLEM).join_from(jobs, results)
-        in_order = with_problem.where(*peers, group == given).order_by(jobs.c.turn_at).limit(bindparam("limit"))
+        in_group = *peers, group == given
+        in_order = with_problem.where(*in_group).order_by(jobs.c.turn_at).limit(bindparam("limit"))
         self.lock_free_jobs = in_order.with_for_update(of=jobs, key_share=True, skip_locked=True)
-        self.lock_jobs = in_order.with_for_update(of=jobs, key_share=True)
+        # A query that waited for one row after another would keep each lock, and so could deadlock with a cancel.
+        oldest = select(jobs.c.number).where(*in_group).order_by(jobs.c.turn_at).limit(1).correlate(None)
+        only_oldest = with_problem.where(*in_group, jobs.c.number == oldest.scalar_subquery())
+        self.lock_oldest_job = only_oldest.with_for_update(of=jobs, key_share=True)
 
     def _topmost(self, table: FromClause) -> Select[int]:
         downwards = [column.desc() for column in table.c[CANDIDATE]]
@@ -55,9 +59,8 @@ class Queries:
         due = is_due(table, bindparam("queue"))
         if not self._has_exclusions:
             return due
-        is_retry = table.c.shards_made > table.c.shards_leased + table.c.shards_done
-        is_listed = tuple_(table.c.owner, table.c.priority).in_(bindparam("retries_of", expanding=True))
-        return due & table.c.id.not_in(bindparam("job_ids", expanding=True)) & ~(is_retry & is_listed)
+        is_evicted = tuple_(table.c.id, table.c.priority).in_(bindparam("evicted", expanding=True))
+        return due & table.c.id.not_in(bindparam("job_ids", expanding=True)) & ~is_evicted
 
 
 QUERIES = {has_exclusions: Queries(has_exclusions) for has_exclusions in (False, True)}
@@ -66,17 +69,21 @@ QUERIES = {has_exclusions: Queries(has_exclusions) for has_exclusions in (False,
 def waiting_candidates(
     connection: Connection, queue: Queue, round_robin: RoundRobin, excluded: Excluded
 ) -> list[Candidate]:
-    """List, for each key with unclaimed work, the group that is next at its highest priority."""
+    """List, for each key with unclaimed work, the group that is next at its highest priority.
+
+    A round goes down through the groups' names: batches from the newest to the oldest, and last the lone jobs, whose
+    group is named "". So if the last turn went to batch 7 of batches 9, 7 and 3, then 3 is next. After it, 9 is.
+    """
     queries, among = QUERIES[any(excluded)], {"queue": queue, **excluded._asdict()}
     candidates = []
     for row in connection.execute(queries.top_of_each_key, among).all():
-        newest, turn = Candidate(*row), round_robin.latest_turn(Candidate(*row))
-        nearer = None
-        is_round_over = not turn.group and turn.seconds_left <= 0  # the lone jobs' group is the last
+        newest, later_in_round = Candidate(*row), None
+        turn = round_robin.latest_turn(newest)
+        is_round_over = not turn.group and turn.seconds_left <= 0
         if not is_round_over and not round_robin.is_left_in_round(newest):
             query = queries.group_from if turn.seconds_left > 0 else queries.group_after
-            nearer = connection.execute(query, among | _parameters(newest) | {"group": turn.group}).first()
-        candidates.append(newest._replace(group=nearer.fairness_group) if nearer else newest)
+            later_in_round = connection.execute(query, among | _parameters(newest) | {"group": turn.group}).first()
+        candidates.append(newest._replace(group=later_in_round.fairness_group) if later_in_round else newest)
     return candidates
 
 
@@ -91,7 +98,7 @@ def lock_next_jobs(
     if found := connection.execute(queries.lock_free_jobs, among | {"limit": limit}).all():
         return list(found)
     limit_lock_waits(connection, LONGEST_LOCK_WAIT_SECONDS)
-    return list(connection.execute(queries.lock_jobs, among | {"limit": 1}))
+    return list(connection.execute(queries.lock_oldest_job, among))
 
 
 def _parameters(candidate: Candidate) -> dict[str, Any]:

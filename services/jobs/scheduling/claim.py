@@ -100,7 +100,17 @@ def _can_run_here(context: Context, connection: Connection, job: LockedJob, resu
         job.fail(ErrorCode.DAMAGED_RESULT, DAMAGED_PROBLEM)
     if not job.failure and job.plan_version < kind.plan_version:
         plan_again(connection, job, kind, result.problem)
+    if not job.failure and not _is_readable(job.plan):
+        job.fail(ErrorCode.DAMAGED_RESULT, "The job's stored plan is damaged. Submit the job again.")
     return not job.failure
+
+
+def _is_readable(stored_plan: Any) -> bool:
+    try:
+        Plan(**stored_plan)
+    except TypeError:
+        return False
+    return True
 
 
 def _next_shard(connection: Connection, job: LockedJob, slot: Slot) -> NextShard | None:

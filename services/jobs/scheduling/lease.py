@@ -74,11 +74,11 @@ def lock_held_job(connection: Connection, lease: Lease) -> LockedJob:
     return locked[lease.job_id]
 
 
-def renew(context: Context, lease: Lease) -> bool:
-    """Extend the lease if it still holds. This locks no job, so any number of slots can share one."""
-    with context.database.writing() as connection:
-        renewal = lease.parameters | {"lease_seconds": context.settings.lease_seconds}
-        return bool(connection.execute(RENEW, renewal).rowcount)
+def renew(context: Context, leases: Collection[Lease]) -> None:
+    """Extend those of the leases that still hold. This locks no job, so any number of slots can share one."""
+    for lease in leases:  # in a transaction each, or this could deadlock with the cancel of a batch
+        with context.database.writing(is_durable=False) as connection:
+            connection.execute(RENEW, lease.parameters | {"lease_seconds": context.settings.lease_seconds})
 
 
 def record_usage(context: Context, lease: Lease, usage: Usage, is_paused: bool) -> None:

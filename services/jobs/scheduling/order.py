@@ -6,6 +6,9 @@
 3. At one priority, fairness groups take turns. A group is a batch, or all of a key's lone jobs, or one lone job that
    the slot has begun.
 4. Within a group, a shard that the slot has begun goes before an unclaimed one.
+
+`worker/runner.py` asks for this order whenever a turn ends or more urgent work arrives. `worker/paused.py` says which
+paused shards leave the slot instead of waiting for their turn.
 """
 
 from collections import defaultdict

@@ -3,7 +3,7 @@
 import hashlib
 import socket
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -44,6 +44,12 @@ CAPACITY = select(
     _BUSY_SLOTS.where(_BUSY.c.queue == Queue.MAIN).label("busy_slots"),
 ).where(ALIVE)
 HAS_WAITING_WORK = select(exists().where(is_due(jobs, bindparam("queue"))))
+LEAST_URGENT_RUNNING = (
+    select(jobs.c.owner, func.min(jobs.c.priority).label("priority"))
+    .join_from(shards, jobs, jobs.c.result_id == shards.c.result_id)
+    .where(IS_RUNNING, shards.c.queue == Queue.MAIN, jobs.c.owner.in_(bindparam("owners", expanding=True)))
+    .group_by(jobs.c.owner)
+)
 RUNNING_SHARDS = (
     select(*_SLOT, jobs.c.owner, jobs.c.id, shards.c.number, (Now() - shards.c.running_since).label("seconds"))
     .join_from(shards, jobs, jobs.c.result_id == shards.c.result_id)
@@ -69,6 +75,11 @@ def running_shards(database: Database) -> list[AnyRow]:
 def is_any_slot_idle(connection: Connection) -> bool:
     capacity = connection.execute(CAPACITY).one()
     return bool(capacity.busy_slots < capacity.slots)
+
+
+def least_urgent_running(connection: Connection, owners: Collection[str]) -> Sequence[AnyRow]:
+    """Give the `owner` and the lowest `priority` that a main slot is computing, for each of these keys that has any."""
+    return connection.execute(LEAST_URGENT_RUNNING, {"owners": list(owners)}).all()
 
 
 def live_workers(database: Database) -> Sequence[AnyRow]:

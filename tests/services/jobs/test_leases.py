@@ -23,7 +23,7 @@ def test_only_an_expired_lease_is_rescued(client):
     renewed, _ = client.claim(), client.claim()
     assert rescue_expired(client.context) == 0
     expire_leases(client)
-    assert renew(client.context, renewed.lease)
+    renew(client.context, [renewed.lease])
     assert rescue_expired(client.context) == 1
     assert client.sql("SELECT state, failures FROM shards ORDER BY number") == [("leased", 0), ("pending", 1)]
 
@@ -35,7 +35,9 @@ def test_a_rescued_shard_can_be_finished_only_by_its_new_holder(client):
     rescue_expired(client.context)
     new = client.claim()
     assert new.lease.shard == old.lease.shard
-    assert not renew(client.context, old.lease)
+    expiry = client.sql("SELECT lease_expires_at FROM shards")
+    renew(client.context, [old.lease])
+    assert client.sql("SELECT lease_expires_at FROM shards") == expiry
     client.run(old)
     assert client.refresh(job)["progress"]["shards_done"] == 0
     for _ in range(2):
