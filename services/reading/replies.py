@@ -20,27 +20,40 @@ from services.reading.placement import Placement, Question
 if TYPE_CHECKING:
     from services.core.limits import Limits
 
-REASONING_TAG = re.compile(r"<(/?)(?:think(?:ing)?|thoughts?|reasoning|scratchpad)>", re.IGNORECASE)
+REASONING_TAG = re.compile(
+    r"(?:<\|?|\[(?=/?think\])|◁)(?:(/|end_of_)|begin_of_)?(?:think(?:ing)?|thoughts?|reasoning|scratchpad|analysis)"
+    r"(?: [^<>\n]{0,80})?(?:\|?>|[\]▷])",
+    re.IGNORECASE,
+)
+"""Such as `<think>`, `[THINK]`, `◁think▷` and `<|begin_of_thought|>`. The group is set in a closing tag."""
+OTHER_TAG = re.compile(r"<\|\w{1,40}\|>|</?solution>", re.IGNORECASE)
 MARK = re.compile(
-    r"(?=[<\\f])(?:(?P<tag><(?:final_)?answer>)(?![`'\"]|[ .]*+(?:</answer>[`'\" ]*)?(?:tags?\b|and </))"
+    r"(?=[<\\f])(?:(?P<tag><(?:final_)?answer ?>)(?![`'\"]|[ .]*+(?:</answer>[`'\" ]*)?(?:tags?\b|and </))"
     r"|(?P<box>\\(?:boxed|fbox) ?\{)"
-    r"|(?<!not my )\bfinal answer[* ]*+"
+    r"|(?<!not my )\bfinal answer[* ]*+(?:\([^()\n]{1,40}\)[* ]*+(?=:))?"
     r"(?:(?:is|should be|would be)\b(?! (?:as |shown |given |the board )*above)[* ]*:?|:|$))",
     re.IGNORECASE | re.MULTILINE,
 )
-CLOSING_TAG = re.compile(r"</(?:final_)?answer>", re.IGNORECASE)
+CLOSING_TAG = re.compile(r"</(?:final_)?answer ?>", re.IGNORECASE)
 BRACE = re.compile(r"(?<!\\)[{}]")
 WORDS = re.compile(r"(?![QXOqxo]{2})[^\W\d_]{2}")
-ROW_LABEL = re.compile(r"[-* ]*+row ?\d{1,9}\W{0,3}:", re.IGNORECASE)
+BOARD_LABEL = re.compile(
+    r'[-* ]*+row ?\d{1,9}\W{0,3}:|[ {]*+"?(?:board|solution|answer|queens)(?:": ?| ?= ?)(?=\[)', re.IGNORECASE
+)
+"""Words that may start a line of a board: `Row 2:`, or a name in JSON or in code."""
 SQUARES = re.compile(r"(?:[^\dQq♛♕xX]*+[\dQq♛♕xX]){3}")
 STATED_BOARD = re.compile(r"[\[(:=][^a-z]*\d\W+\d\W+\d[^a-z]*$|(?:\b[Qq]?[a-z]\d{1,2}\b\W*){4}$")
 """A sentence that ends in a board, such as `So the columns are [1, 3, 0, 2].`"""
+CONCLUSION = re.compile(r"\b(?:answer|solution)(?: is\b|[* ]*+[:=])", re.IGNORECASE)
+LIST = re.compile(r"\[\d++(?:, ?\d++){3,}+\]")
+DENIED_LIST = re.compile(r"\bnot [\[(]\d", re.IGNORECASE)
 CHECKING = re.compile(r"diagonal|\bsums?\b|differences|\bused\b|distinct|unique|verif|check", re.IGNORECASE)
 """With one of these, the numbers that end a sentence only check a board."""
 SENTENCE = re.compile(r"(?:\b(?:[a-z]{2,}+|a|I),? ){4}", re.IGNORECASE)
 MOST_SENTENCES_WITHOUT_WORKING, MOST_BOARDS_WITHOUT_WORKING = 3, 2
 GIVING_UP = (
-    r"no (?:valid |possible )?(?:solution|answer|completion)|impossible|unsolvable|give up|incorrect|invalid"
+    r"no (?:valid |possible )?(?:solution|answer|completion)|impossible|unsolvable|give up|(?<!no )in(?:correct|valid)"
+    r"|answer(?: is)?[*: ]++(?:none\b|n/a|-1\W*$|unsat|unknown)|no idea|I (?:do not|don't) know"
     r"|(?<!nothing )(?<!nothing is )wrong|none exists|maybe"
     r"|(?:not|n't) (?:an? )?(?:valid|correct|right|work|solution|sure|possible|be solved)"
     r"|(?:cannot|can't|could not|couldn't|unable to|not able to) (?:find|solve|complete)|^\W*+(?:or|alternatively)\b"
@@ -80,6 +93,7 @@ def _read(answer: Answer, question: Question, limits: "Limits | None") -> tuple[
 def find_answers(reply: str) -> Iterator[Answer]:
     """Yield the answer. If it has words around it, also yield its board alone, for when the whole is unreadable."""
     has_text, reply = bool(reply.strip()), _without_reasoning(reply.replace("\r\n", "\n"))
+    reply = OTHER_TAG.sub("", reply)
     if has_text and not reply.strip():
         raise Unreadable(None, "It has only reasoning, and no answer after that.")
     if not (marks := list(MARK.finditer(reply))):
@@ -151,6 +165,7 @@ def _answers_among_words(text: str, line: int, is_marked: bool) -> Iterator[Answ
     if is_marked:
         _require_standing(RETRACTION, before, line)
     _require_standing(RETRACTION if is_marked else MORE_WORK, after, line + (stop if spans else start))
+    _require_standing(DENIED_LIST, lines[start], line + start)
     place = 'after its last "Final answer"' if is_marked else "as its last board"
     board = Answer("\n".join(lines[start:stop]), line + start, place)
     has_only_board = not before.strip() and not "".join(lines[stop:]).strip()
@@ -166,7 +181,7 @@ def _has_working(other_lines: list[str], boards: int) -> bool:
 
 
 def _board_spans(lines: list[str]) -> list[tuple[int, int]]:
-    """Find the runs of lines that have squares and no words, and a last sentence that ends in a board."""
+    """Find the runs of lines that have squares and no words, and a closing sentence that gives a board."""
     spans, start = [], 0
     for is_wordless, run in groupby(lines, _is_wordless):
         rows = list(run)
@@ -175,16 +190,24 @@ def _board_spans(lines: list[str]) -> list[tuple[int, int]]:
             spans.append((start - (has_heading and len(lines[start - 1]) < 80), start + len(rows)))
         start += len(rows)
     last = next((at for at in reversed(range(len(lines))) if lines[at].strip()), 0)
-    is_stated = not _is_wordless(lines[last]) and STATED_BOARD.search(lines[last][-300:])
-    if is_stated and not (spans and CHECKING.search(lines[last])):
-        spans.append((last, last + 1))
+    for at in range(last, spans[-1][1] - 1 if spans else -1, -1):
+        if _states_board(lines[at], is_last=at == last) and not (spans and CHECKING.search(lines[at])):
+            return [*spans, (at, at + 1)]
     return spans
+
+
+def _states_board(line: str, is_last: bool) -> bool:
+    """Tell whether a sentence gives a board. Unless it ends the reply, it must call that the answer or the solution."""
+    is_conclusion = CONCLUSION.search(line) is not None
+    if not (is_last or is_conclusion) or _is_wordless(line):
+        return False
+    return bool(STATED_BOARD.search(line[-300:]) or (is_conclusion and LIST.search(line)))
 
 
 def _is_wordless(line: str) -> bool:
     if line.lstrip().startswith("```"):
         return False
-    label = ROW_LABEL.match(line)
+    label = BOARD_LABEL.match(line)
     return WORDS.search(line, label.end() if label else 0) is None
 
 
