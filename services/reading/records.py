@@ -20,6 +20,7 @@ LONGEST_NAME = 200
 NOT_JSON = re.compile(r"[\s\ufeff\x1a]*+(?:$|//|#|```)")
 JSON_OPENING = re.compile(r"[\s\ufeff]*+(?:\{|\[(?!\s*[^\W\d]))")  # not a title such as [Sheet 1]
 BETWEEN_VALUES = re.compile(r"[\s,\ufeff\x1a]*+")
+TOTAL = re.compile(r"\s*(?:grand |sub-?)?totals?:?\s*", re.IGNORECASE)
 PYTHON_AS_JSON = str.maketrans("'()", '"[]')
 
 
@@ -100,7 +101,7 @@ def csv_records(texts: Texts, columns: Collection[str]) -> Iterator[Record]:
     for line, cells in rows:
         is_comment = cells[0].startswith(("# ", "```")) and not any(cells[1:])
         is_heading = field_name(cells[-1][:LONGEST_NAME]) == names[-1] and list(map(field_name, cells)) == names
-        if is_comment or is_heading:  # joined files repeat their heading
+        if is_comment or is_heading or _is_total(cells, names, columns):  # joined files repeat their heading
             continue
         for column, cell in enumerate(cells[1:], 1):  # a first column with no name holds row numbers
             if cell.strip() and not any(names[column : column + 1]):
@@ -108,6 +109,16 @@ def csv_records(texts: Texts, columns: Collection[str]) -> Iterator[Record]:
                 raise Unreadable(line, f"{shown(cell)} is in a column with no name. {cure}")
         fields = dict.fromkeys(names, "") | dict(zip(names, cells, strict=False))
         yield Record(line, {name: cell for name, cell in fields.items() if name}, delimiter)
+
+
+def _is_total(cells: list[str], names: list[str], columns: Collection[str]) -> bool:
+    """Tell a spreadsheet's row of sums. It starts with "Total", and has nothing of its own in `columns`."""
+    label = next(cell for cell in cells if cell.strip())
+    if not TOTAL.fullmatch(label):
+        return False
+    return all(
+        cell.strip() in ("", "0", label.strip()) for name, cell in zip(names, cells, strict=False) if name in columns
+    )
 
 
 def _csv_rows(texts: Texts, delimiter: str) -> Iterator[tuple[int, list[str]]]:

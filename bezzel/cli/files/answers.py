@@ -19,7 +19,6 @@ QUESTION_FIELDS: dict[str, CellType] = {
     "notation": "choice",
     "torus": "flag",
 }
-ENCODING_SAMPLE_BYTES = 2**23  # all of a spreadsheet, whose only accent may be in its last row
 ABSENT: Any = object()
 
 
@@ -42,7 +41,7 @@ class Answer(NamedTuple):
 def read_answers(source: Source, paths: Paths, defaults: Json) -> Iterator[Answer]:
     """Yield each record's answer. `defaults` fill in the fields that a record leaves out."""
     beside_items: Json = {}
-    for record in read_records(source.lines(ENCODING_SAMPLE_BYTES), paths.answer, "items", beside_items):
+    for record in read_records(source.lines(), paths.answer, "items", beside_items):
         place = source.place(record.line, record.item)
         fields = cells_of(record) if isinstance(record.fields, dict) else {}
         try:

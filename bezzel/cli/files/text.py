@@ -5,8 +5,10 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO
 
 from ftfy import guess_bytes
 
@@ -20,7 +22,8 @@ END_OF_FILE = "\x1a"  # old Windows tools append it
 NOT_TEXT = "this is not text in UTF-8, UTF-16 with a byte order mark, or Windows-1252. Save it as CSV in UTF-8."
 
 
-class Source(NamedTuple):
+@dataclass
+class Source:
     """A file that can be read more than once, and what to call it."""
 
     name: str
@@ -36,26 +39,32 @@ class Source(NamedTuple):
         with self.path.open("rb") as file:
             return file.read(SAMPLE_BYTES)
 
-    def open_text(self, sample_bytes: int = SAMPLE_BYTES) -> IO[str]:
-        """Open the file in the encoding that its first `sample_bytes` show."""
+    @cached_property
+    def encoding(self) -> str:
+        """Name the encoding, by the first part of the file that is not plain ASCII. That may be its last row."""
         with self.path.open("rb") as file:
-            sample = file.read(sample_bytes)
+            sample = head = file.read(SAMPLE_BYTES)
+            while sample.isascii() and (more := file.read(SAMPLE_BYTES)):
+                sample = more
             while sample[-1:] > b"\x7f" and (more := file.read(2)):  # so as not to stop within a character
                 sample += more
-        text, encoding = guess_bytes(sample)
-        if sample.startswith(WORKBOOKS) or "\0" in text.rstrip("\0"):
+        encoding: str = guess_bytes(sample)[1]
+        if head.startswith(WORKBOOKS) or "\0" in head.decode(encoding, "ignore").rstrip("\0"):
             raise self.fault(None, NOT_TEXT)
-        return self.path.open(encoding=encoding)
+        return encoding
 
-    def lines(self, sample_bytes: int = SAMPLE_BYTES) -> Texts:
+    def open_text(self) -> IO[str]:
+        return self.path.open(encoding=self.encoding)
+
+    def lines(self) -> Texts:
         """Yield each line after its number."""
-        with self.open_text(sample_bytes) as file:
+        with self.open_text() as file:
             yield from enumerate(file, 1)
 
     def text(self) -> str:
         if self.path.stat().st_size > LARGEST_READ_WHOLE:
             raise self.fault(None, f"it is over {LARGEST_READ_WHOLE >> 20} MB, which is too large for one request.")
-        with self.open_text(LARGEST_READ_WHOLE) as file:
+        with self.open_text() as file:
             return file.read().lstrip("\ufeff").rstrip(END_OF_FILE + "\0")
 
 

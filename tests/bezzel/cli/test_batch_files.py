@@ -126,6 +126,10 @@ def test_a_letter_in_windows_1252_is_read_however_late_it_comes():
     assert read("kind,n,label\n" + "\n" * 70_000 + "queens.count,8,Zoë", "cp1252")[0]["label"] == "Zoë"
 
 
+def test_a_row_of_totals_is_no_job():
+    assert len(read("kind,n,label\nqueens.count,8,Total\nTotal,8,", "utf-8")) == 1
+
+
 @pytest.mark.parametrize("data", ["kind,n".encode("utf-32"), "kind,n\nqueens.count,8".encode("utf-16")[:-1]])
 def test_bytes_that_are_no_text_are_refused_and_not_replaced(data):
     Path("jobs").write_bytes(data)
