@@ -14,7 +14,7 @@ from services.reading.rows import Row, cut, nested
 NUMBERED = re.compile(r"(?![a-h]\d)([a-z_]*?)(\d{1,8})(_row|_col|_col_\d+)?")
 """Such as `3`, `q3`, and an export's `row_3`, `queen_3_row` and `row_3_col_0`. But `c3` is a square."""
 EXPORTS = ("row_", "queen_")
-ROW_AND_COLUMN = (("row", "col"), ("row", "column"), ("y", "x"))
+ROW_AND_COLUMN = (("row", "col"), ("row", "column"), ("rows", "cols"), ("y", "x"), ("r", "c"), ("i", "j"))
 SENTENCE = re.compile(r"\b(?:and|or|each|every|the|per|in|of|at|as|is|a)\b|\d|[()]", re.IGNORECASE)
 COLUMN_FIRST = re.compile(r"\b(?:col(?:umn)?, ?row|x, ?y)\b", re.IGNORECASE)
 SYMMETRIES = ("identity", "rotate", "mirror_", "transpose", "antitranspose")
@@ -45,6 +45,8 @@ def under_headings(lines: Iterable[Line]) -> Iterator[Line]:
         found = _heading(line)
         if found and latest and found != heading and line.kind == "content" and not is_drawn("".join(latest[1:-1])):
             found = None  # below another row of numbers, it is one of them
+        if found and found.stem == "" and heading and heading.stem != "":
+            found = None  # below a heading in words, `0 1 2 3` is the first row
         if held and (line.kind == "content" or len(held) > LONGEST_TITLE):
             yield from [Line(held[0].number, held[0].text, "title"), *held[1:]]
             held = []
@@ -72,8 +74,10 @@ def _heading(line: Line) -> Heading | None:
     if line.kind == "content" and not ((len(cells) > 1 and third in "0123") or (third[:1].isalpha() and third != "Q")):
         return None  # most rows are told from a heading at a glance
     names = [cell.lower() for cell in _without_last_blanks(cells)]
+    initials = [name for name in names if len(name) == 1]
+    is_tiled = len(initials) > min(len(set(initials)), FEWEST_COLUMNS)  # as `X X Y Y` is
     for row, col in ROW_AND_COLUMN:
-        if row in names and col in names and not SENTENCE.search(line.text):
+        if row in names and col in names and not is_tiled and not SENTENCE.search(line.text):
             return Heading(len(names), [names.index(row), names.index(col)])
     if len(letters := filled(names)) >= FEWEST_COLUMNS and list(letters) == list(ascii_lowercase[: len(letters)]):
         names = [name and str(ascii_lowercase.index(name)) for name in names]
@@ -86,7 +90,8 @@ def _heading(line: Line) -> Heading | None:
         order.sort()
         is_enough = len(order) >= FEWEST_COLUMNS or stem in EXPORTS
     else:  # numbers head a table only if nothing else does, but for its corner
-        is_enough = len(filled(names[1:])) <= len(order) and (len(order) >= FEWEST_COLUMNS or names == ["", "0", "1"])
+        heads_pairs = names == ["", "0", "1"] and "|" not in line.text  # `| 0 | 1 |` is a square
+        is_enough = len(filled(names[1:])) <= len(order) and (len(order) >= FEWEST_COLUMNS or heads_pairs)
     numbers = [number for number, _ in order]
     if not (is_enough and counts_up(sorted(set(numbers)) if suffix else numbers)):
         return None

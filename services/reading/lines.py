@@ -37,7 +37,7 @@ FRAME = re.compile(
 )
 COMMENT = re.compile(r"\s*+(?:%|//|# |##+ )")
 NUMBERING = re.compile(
-    r"\s*+(?:#\d{1,15}+[.:]?(?= )|[\[(]?\d{1,15}+(?:[\])]:?(?= +[\w.\[(])|:(?!\d\d\b)|\.(?= ++(?!\d++\.))))"
+    r"\s*+(?:#\d{1,15}+[.:]?(?= )|[\[(]?\d{1,15}+(?:[\])]:?(?= +[\w.\[({])|:(?!\d\d\b)|\.(?= ++(?!\d++\.))))"
 )
 LABEL = re.compile(
     r"(?:[^\n\[({]|\[\d{1,9}\]|\((?:[^\n(),]{0,40}|[a-z, ]{1,20})\)){0,200}(?:=>?|->|(?<!\d):|:(?!\d\d\b))"
@@ -96,7 +96,7 @@ def split_lines(texts: Iterable[tuple[int, str]]) -> Iterator[Line]:
 
 def _plain(text: str) -> str:
     text = text.rstrip("\r\n")
-    if "\x1b" in text or "**" in text:
+    if "\x1b" in text or ("**" in text and text.strip().strip("*Q")):  # `**Q**` alone is a row
         text = COLOUR_OR_BOLD.sub(r"\1", text)
     if "\t" in text and NOT_A_TABLE.search(text):
         text = text.replace("\t", " ")

@@ -88,6 +88,12 @@ class Reading:
         """Add to `read_as` something that was done besides reading the board."""
         self.remarks[clause] = None
 
+    def note_numbers(self, line: int, text: str) -> None:
+        """Keep numbers that stand apart from the boards. Each must prove to be a size, a place or a count."""
+        self.numbers += [(line, int(number)) for number in DIGITS.findall(text)]
+        if len(self.numbers) > SMALLEST_SOLVABLE:
+            raise _unaccounted(*self.numbers[0])
+
     def sentence(self, what: str) -> str:
         """Return the `read_as` of a verdict."""
         clauses = [what, *self.remarks]
@@ -122,9 +128,7 @@ class Reading:
 
     def _pass_over(self, line: Line) -> None:
         if line.kind == "number":
-            self.numbers += [(line.number, int(number)) for number in DIGITS.findall(line.text)]
-            if len(self.numbers) > SMALLEST_SOLVABLE:
-                raise _unaccounted(*self.numbers[0])
+            self.note_numbers(line.number, line.text)
         elif line.kind in ("title", "comment"):
             self.titles += 1
             self.title_lines += [line.number] * (self.titles <= MOST_LINES_NAMED)

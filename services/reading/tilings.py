@@ -7,7 +7,16 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from services.core.squares import Square
-from services.reading.cells import BLANKS, WORD, filled, is_digits, split_cells, whole_number
+from services.reading.cells import (
+    BLANKS,
+    SMALLEST_SOLVABLE,
+    WORD,
+    counts_up,
+    filled,
+    is_digits,
+    split_cells,
+    whole_number,
+)
 from services.reading.choosing import choose, lines_of
 from services.reading.errors import OtherForm, Unreadable, shown
 from services.reading.forms.blocks import mostly, require_in_order
@@ -271,6 +280,9 @@ def looks_tiled(rows: Sequence[Sequence[int]]) -> bool:
     """Tell a tiling from queens: each tile has one pair of equal squares side by side, and a solution has none."""
     numbers = Counter(number for row in rows for number in row)
     if 2 * numbers[0] >= numbers.total() and max(numbers, default=0) <= 1:  # a matrix, or no numbers at all
+        return False
+    numbered = [row[0] for row in rows if len(row) == 3]
+    if len(rows) - 1 <= len(numbered) >= SMALLEST_SOLVABLE and counts_up(numbered):  # squares, as pandas prints them
         return False
     pairs = sum(left == right != 0 for row in rows for left, right in pairwise(row))
     has_pairs = 6 * pairs >= numbers.total() - numbers[0]  # half as many as a tiling has

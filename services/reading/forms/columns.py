@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from math import isqrt
 
 import numpy as np
@@ -153,20 +152,39 @@ def parse_one_a_line(line: Line, reading: Reading) -> Sequence[Row] | None:
 
 
 def assemble_one_a_line(parts: Parts, reading: Reading) -> Iterator[Placement]:
-    for rows in blocks(_short_numbers(parts)):
+    """Make a board of each run of lines. A number that stands apart is a size or a count, unless it is all there is."""
+    is_alone = False
+    for rows in _apart_from_counts(blocks(_short_numbers(parts))):
         line, first = rows[0].line, filled(rows[0].cells)[0]
         if len(rows) == 1:
+            if not is_alone and is_digits(first) and (reading.boards or rows[0].ends):
+                reading.note_numbers(line, first)
+                continue
             if reading.boards or reading.titles or not any(map(str.isdecimal, first)):
                 raise OtherForm(line, f"{shown(first)} stands alone, and is no part of a board.")
-            rows = [Row(line, _digits_apart(line, first, reading.n))]
+            rows, is_alone = [Row(line, _digits_apart(line, first, reading.n))], True
         elif len({row.cells.index(filled(row.cells)[0]) for row in rows}) > 1:
             raise OtherForm(line, "Its numbers do not stand in one column.")
         columns = numbers_in(rows)
         if len(rows) > 1 and columns.max() > max(999, 2 * (reading.n or len(rows))):
             raise OtherForm(line, f"{columns.max()} is too large to be a column of this board.")
+        if columns[0] == len(columns) - 1 >= SMALLEST_SOLVABLE and not reading.n:
+            reading.remark("took the first number as a column, and not as the size")
         yield from_columns(columns, line, reading.question)
-    if reading.titles and reading.side == 1:
+    if reading.titles and is_alone:
         raise OtherForm(reading.last_line, "A number stands alone, and is no part of a board.")
+
+
+def _apart_from_counts(runs: Iterator[list[Row]]) -> Iterator[list[Row]]:
+    """Split a plain number off either end of columns such as `3.00e+00`. Its row `ends`, as it is in no board."""
+    for rows in runs:
+        if len(rows) <= SMALLEST_SOLVABLE or not all("e+" in row.text for row in rows[1:-1]):
+            yield rows
+            continue
+        start, stop = int(is_digits(rows[0].text)), len(rows) - is_digits(rows[-1].text)
+        yield from ([row._replace(ends=True)] for row in rows[:start])
+        yield rows[start:stop]
+        yield from ([row] for row in rows[stop:])
 
 
 def _short_numbers(parts: Parts) -> Parts:
@@ -187,8 +205,8 @@ def _digits_apart(line: int, cell: str, n: int | None) -> list[str]:
 
 
 def parse_wrapped(line: Line, reading: Reading) -> Sequence[Row] | None:
-    """Take a bare line of numbers. One such as `0100` is a row of a matrix."""
-    is_bare = not line.label and len(line.rows) == 1 and not line.rows[0].depth
+    """Take a bare line of numbers. One such as `0100` or `,1,,` is a row of a matrix."""
+    is_bare = not line.label and len(line.rows) == 1 and not line.rows[0].depth and line.rows[0].cells.count("") < 2
     return line.rows if is_bare and all(map(WRAPPED_NUMBER.fullmatch, filled(line.rows[0].cells))) else None
 
 
@@ -203,7 +221,7 @@ def assemble_wrapped(parts: Parts, reading: Reading) -> Iterator[Placement]:
         if len(size) > 1 or size[0] < SMALLEST_SOLVABLE or size[0] != (reading.n or size[0]):
             raise OtherForm(first.line, f"{shown(first.text)} is not the size of the board below it.")
         taken: list[Row] = []
-        missing = int(size[0])
+        missing, titles = int(size[0]), reading.titles
         while missing > 0 and (row := next(rows, None)):
             taken.append(row)
             missing -= len(filled(row.cells))
@@ -211,18 +229,26 @@ def assemble_wrapped(parts: Parts, reading: Reading) -> Iterator[Placement]:
                 raise OtherForm(row.line, "Each line is a board of its own.")
         if missing:
             raise Unreadable(first.line, f"{size[0]} columns should follow, and {size[0] - missing} do. {CUT_SHORT}")
-        if (
-            len(taken) == size[0]
-            and not (reading.n or reading.base)
-            and are_solutions(numbers_in([first, *taken])[None], Rules())[0]
-        ):
-            # Its first queen is in a corner, so the rest is a solution too, and no verdict depends on the choice.
+        board = from_columns(numbers_in(taken), taken[0].line, reading.question)
+        is_one_run = len(taken) == size[0] and reading.titles == titles
+        if is_one_run and not reading.n and _starts_with_a_column(board, reading.base):
             raise OtherForm(first.line, f"{size[0]} is the column of the first row's queen.")
         reading.remark("took a number above the board as its size")
-        yield from_columns(numbers_in(taken), taken[0].line, reading.question)
+        yield board
+
+
+def _starts_with_a_column(board: Placement, base: int) -> bool:
+    """Tell whether the number above a board's columns, which stand one on each line, is better taken as one of them.
+
+    It is if the board does not fit that size. It also is if the text is a solution both ways, with a first queen in
+    the corner: the verdict is then the same, and refusing it would refuse a plain list of a solution's columns.
+    """
+    if len(board.strays()):
+        return True
+    return not base and board.is_complete and bool(are_solutions(np.append(board.n, board.cols)[None], Rules())[0])
 
 
 def _are_boards(rows: list[Row]) -> bool:
     widths = {len(filled(row.cells)) for row in rows}
-    largest = max(map(int, filled(list(chain.from_iterable(row.cells for row in rows)))))
+    largest = int(numbers_in(rows).max())
     return len(widths) == 1 and (largest <= min(widths) > 2 or largest > LARGEST_COLUMN)

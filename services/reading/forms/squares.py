@@ -11,7 +11,7 @@ from services.reading.cells import SMALLEST_SOLVABLE, SQUARE_NAME, filled, is_di
 from services.reading.errors import OtherForm, Unreadable, shown
 from services.reading.forms.blocks import blocks, ending_if_whole, mostly, only_rows, without_margins
 from services.reading.forms.columns import is_entry, is_flat_squares, numbers_in
-from services.reading.lines import Line
+from services.reading.lines import NUMBERING, Line
 from services.reading.placement import Numbers, Placement, Question
 from services.reading.reading import Parts, Reading
 from services.reading.rows import Row, cut, nested
@@ -83,7 +83,8 @@ def assemble_pairs(parts: Parts, reading: Reading) -> Iterator[Placement]:
 def parse_two_lists(line: Line, reading: Reading) -> Sequence[Row] | None:
     """Take what `numpy.where` prints, or `rows = [...]` above `cols = [...]`."""
     are_lists = all(row.depth and len(row.cells) > 2 and all(map(is_digits, row.cells)) for row in line.rows[:3])
-    return line.rows if line.rows and are_lists else None
+    has_brackets = any(bracket in line.text for bracket in "[({")  # unlike the rows below a table's heading
+    return line.rows if line.rows and are_lists and has_brackets else None
 
 
 def assemble_two_lists(parts: Parts, reading: Reading) -> Iterator[Placement]:
@@ -97,7 +98,8 @@ def assemble_two_lists(parts: Parts, reading: Reading) -> Iterator[Placement]:
 
 def parse_atoms(line: Line, reading: Reading) -> Sequence[Row] | None:
     """Take `queen(1,2) block(2,2)`. A blocked square's row is named 0, and any other atom is passed over."""
-    text = line.text[len(line.label) :] if line.label.rstrip().endswith((":", "=")) else line.text
+    text = line.text[numbering.end() :] if (numbering := NUMBERING.match(line.text)) else line.text
+    text = line.text[len(line.label) :] if line.label.rstrip().endswith((":", "=")) else text
     if "(" not in text or (line.label and not line.body and "(" not in line.text[len(line.label) :][:1]):
         return None
     between, *pieces = ATOM.split(text)

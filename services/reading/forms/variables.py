@@ -7,7 +7,7 @@ from math import isqrt
 import numpy as np
 
 from services.reading.cells import SMALLEST_SOLVABLE, TRUTHS, WORD, counts_up, filled
-from services.reading.errors import CUT_SHORT, Unreadable, WrongSize, shown
+from services.reading.errors import CUT_SHORT, OtherForm, Unreadable, WrongSize, shown
 from services.reading.forms.blocks import blocks, ending_if_whole, only_rows
 from services.reading.forms.columns import NO_QUEEN, is_model, numbers_in
 from services.reading.lines import NOT_THE_ANSWER, RUN_OF_NUMBERS, Line
@@ -87,6 +87,8 @@ def assemble_named_rows(parts: Parts, reading: Reading) -> Iterator[Placement]:
     for rows in blocks(parts):
         line, columns, names = rows[0].line, numbers_in(rows), np.array([row.name for row in rows], np.int64)
         n, is_run = reading.n or len(rows), counts_up(sorted(names.tolist()))
+        if columns.min() > max(99, 2 * n):  # as in the numbered boards `1) 1302` and `2) 2031`
+            raise OtherForm(line, f"{columns.min()} is too large to be a column of this board.")
         if is_run and len(rows) >= SMALLEST_SOLVABLE**2 and columns.min() == 0 and columns.max() == 1:
             yield _numbered_squares(columns[names.argsort()], line, reading)
             continue
@@ -119,7 +121,7 @@ def assemble_variables(parts: Parts, reading: Reading) -> Iterator[Placement]:
 
     Variables that cover the board count from 0 or from 1 as they show, whatever `base` is.
     """
-    for rows in blocks(part for part in parts if isinstance(part, Row) or part.kind != "gap"):
+    for rows in blocks(_without_gaps_in_matrix(parts)):
         if len(stems := {row.cells[0] for row in rows}) > 1:
             raise Unreadable(
                 rows[0].line, f"It has variables {min(stems)!r} and {max(stems)!r}. Keep only the queens'."
@@ -136,6 +138,15 @@ def assemble_variables(parts: Parts, reading: Reading) -> Iterator[Placement]:
         base = least if extent == n and least in (0, 1) else reading.base
         reading.question = reading.question._replace(base=base) if not reading.boards else reading.question
         yield Placement(n, queens[:, 0] - base, queens[:, 1] - base, "squares", rows[0].line)
+
+
+def _without_gaps_in_matrix(parts: Parts) -> Parts:
+    """Drop the empty lines if false variables are printed too, as they then part one board's rows and not boards."""
+    has_false = False
+    for part in parts:
+        has_false = has_false or (isinstance(part, Row) and not _bit(part))
+        if isinstance(part, Row) or part.kind != "gap" or not has_false:
+            yield part
 
 
 def _bit(row: Row) -> bool:

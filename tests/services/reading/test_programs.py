@@ -127,6 +127,11 @@ BOTH_FROM_ZERO = [
     "| | 0 | 1 | 2 | 3 |\n|--:|--:|--:|--:|--:|\n| 0 | 1 | 3 | 0 | 2 |\n| 1 | 2 | 0 | 3 | 1 |",
     "1.000000000000000000e+00 3.0 0.0 2.0\n2.0 0.0 3.0 1.0",
     "(0, (1, 3, 0, 2))\n(1, (2, 0, 3, 1))",
+    "1\n3\n0\n2\n\n2\n0\n3\n1\n\n92",
+    "1) 1302\n2) 2031",
+    "1) {0: 1, 1: 3, 2: 0, 3: 2}\n2) {0: 2, 1: 0, 2: 3, 3: 1}",
+    "#1 q(0,1) q(1,3) q(2,0) q(3,2)\n#2 q(0,2) q(1,0) q(2,3) q(3,1)",
+    "x_0_1 = 1\nx_1_3 = 1\nx_2_0 = 1\nx_3_2 = 1\n\nx_0_2 = 1\nx_1_0 = 1\nx_2_3 = 1\nx_3_1 = 1",
 ]
 
 
@@ -187,6 +192,7 @@ def test_a_number_that_nothing_accounts_for_is_refused_with_its_line(text, line)
         ("Mine\n1 3 0 2\nDone in 5 s", "passed over lines 1, 3"),
         ("0,1,2,3\n1,3,0,2", "passed over line 1"),
         ("4\n1 3 0 2", "its size"),
+        ("4\n1\n3\n0\n2", "as a column, and not as the size"),
         ("1 3 0 2\n2 0 3 1\n92", "line 3 as a total of 92, of which 2 are listed"),
         ("{0: 1, 2: 0, 1: 3, 3: 2}", "from its name"),
         ('{"solution": [1, 3, 0, 2], "fixed": [[0, 1]]}', "own fixed"),
@@ -194,6 +200,33 @@ def test_a_number_that_nothing_accounts_for_is_refused_with_its_line(text, line)
 )
 def test_the_reading_says_what_it_did(text, remark):
     assert remark in read(text)[1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1\n3\n0\n2\n\n1",
+        "1\n3\n0\n2\nTotal\n1",
+        "4\n1.0e+00\n3.0e+00\n0.0e+00\n2.0e+00\n1",
+        "4\nMine\n1.0\n3.0\n0.0\n2.0",
+        "4\nMine\n;1;;\n;;;1\n1;;;\n;;1;",
+        "*Q**\n***Q\nQ***\n**Q*",
+        "| row | col |\n|---|---|\n| 0 | 1 |\n| 1 | 3 |\n| 2 | 0 |\n| 3 | 2 |",
+        "   r  c\n0  0  1\n1  1  3\n2  2  0\n3  3  2",
+    ],
+)
+def test_what_stands_around_a_board_is_not_taken_for_a_row(text):
+    assert read(text)[0] == [FIRST]
+
+
+def test_a_row_below_a_heading_is_not_taken_for_another_heading():
+    assert read("q1,q2,q3,q4\n0,1,2,3\n1,3,0,2")[0] == [[0, 1, 2, 3], FIRST]
+    assert read("   row  col\n0  1  2\n1  2  4\n2  3  1\n3  4  3", base=1)[0] == [FIRST]
+
+
+def test_a_first_number_is_no_size_if_the_rest_does_not_fit_it():
+    assert read("4\n2\n5\n3\n1", base=1)[0] == [[3, 1, 4, 2, 0]]
+    assert read("4\n2\n5\n3\n3", base=1)[0] == [[3, 1, 4, 2, 2]]
 
 
 def test_pairs_whose_rows_count_down_are_not_numbered_lines():
