@@ -25,7 +25,9 @@ if TYPE_CHECKING:
 Opener = Callable[[], Iterable[tuple[int, str]]]
 """Gives the numbered lines of a text from its start, each time that it is called."""
 
-HOW_TO_GIVE = 'Give the queens, as in [1, 3, 0, 2], or "n" alone for a board with none.'
+HOLDS_NO_QUEENS = "It holds no queens. Give the queens, as in [1, 3, 0, 2]."
+IS_EMPTY = 'It is empty. Give the queens, as in [1, 3, 0, 2], or "n" alone for a board with none.'
+NOT_A_DRAWING = 'It is not a drawing. Draw every row, as in "_ Q _ _", or send "fixed".'
 
 
 def _assemble_members(
@@ -126,7 +128,7 @@ def read_board(
     if (board := next(boards, None)) is None:
         is_empty = not (written.strip(" \t\r\n[]") if isinstance(written, str) else written)
         if not (is_empty and question.n):
-            raise Unreadable(None, f"{'It is empty' if is_empty else 'It holds no queens'}. {HOW_TO_GIVE}")
+            raise Unreadable(None, IS_EMPTY if is_empty else HOLDS_NO_QUEENS)
         board, reading = columns.from_columns(np.zeros(0, np.int64), 0, question), Reading(COLUMNS, question)
     if (second := next(boards, None)) is not None:
         cure = 'Send one board at a time. If these are one board\'s columns, send "notation": "columns".'
@@ -140,10 +142,12 @@ def read_puzzle(written: str | list[Any], n: int | None, limits: "Limits | None"
     try:
         board, _ = read_board(written, Question(n=n), limits)
     except InvalidRequest as error:
+        if error.detail in (IS_EMPTY, HOLDS_NO_QUEENS):
+            raise Unreadable(None, NOT_A_DRAWING, "/puzzle") from None
         error.pointer = "/puzzle"
         raise
     if board.notation not in ("rows", "matrix"):
-        raise Unreadable(None, 'It is not a drawing. Draw every row, as in "_ Q _ _", or send "fixed".', "/puzzle")
+        raise Unreadable(None, NOT_A_DRAWING, "/puzzle")
     return board
 
 

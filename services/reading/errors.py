@@ -25,6 +25,12 @@ class WrongSize(Unreadable):
     """The board was read, but its side is not the n that was asked for."""
 
 
+def other_size(line: int, n: int, first: int) -> Unreadable:
+    """Make the refusal of a board whose side is not that of the first in its list."""
+    cure = "If it holds lists for several sizes, save and check one list at a time. If not, it was edited or cut short."
+    return Unreadable(line, f"This board's side is {n:,}, and the first one's is {first:,}. {cure}")
+
+
 def shown(text: str) -> str:
     """Quote the start of some text for a message."""
     return repr(text.strip()[:MOST_SHOWN])

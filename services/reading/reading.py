@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from services.reading.cells import SMALLEST_SOLVABLE
-from services.reading.errors import CUT_SHORT, Unreadable, WrongSize, shown
+from services.reading.errors import CUT_SHORT, Unreadable, WrongSize, other_size, shown
 from services.reading.lines import Line
 from services.reading.placement import Question
 from services.reading.rows import Row
@@ -141,8 +141,8 @@ class Reading:
 
     def _count(self, n: int, line: int) -> None:
         """Account for the numbers above a board. Each is its size or its place in the list, but for one count."""
-        if n != (self.side or n):
-            raise Unreadable(line, f"This board's side is {n:,}, and the first one's is {self.side:,}. {CUT_SHORT}")
+        if self.side and n != self.side:
+            raise other_size(line, n, self.side)
         for place, number in self.numbers:
             if number == n:
                 self.remark("took a number above the board as its size")
@@ -169,7 +169,7 @@ class Reading:
 def with_fields(question: Question, fields: dict[str, Any], line: int) -> Question:
     """Add to a question the fields that its text gives."""
     if question.n and fields.get("n", question.n) != question.n:
-        raise WrongSize(line, f"It gives n as {fields['n']:,}, but n is {question.n:,}. Correct n, or leave it out.")
+        raise WrongSize(line, f"It gives n as {fields['n']:,}, but n is {question.n:,}. Correct one of the two.")
     return question._replace(**fields)
 
 

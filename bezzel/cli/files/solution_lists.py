@@ -14,7 +14,7 @@ from bezzel.cli.files.text import Source
 from services.reading.boards import read_boards, read_value
 from services.reading.cells import SMALLEST_SOLVABLE
 from services.reading.choosing import Attempt, lines_of
-from services.reading.errors import Unreadable
+from services.reading.errors import other_size
 from services.reading.placement import Numbers, Placement, Question
 from services.reading.reading import Reading
 
@@ -101,8 +101,7 @@ def _in_blocks(boards: Iterable[Placement], n: int) -> Iterator[Block]:
         columns = np.full((len(some), n), -1)
         for at, board in enumerate(some):
             if board.n != n:
-                cause = f"This board's side is {board.n:,}, and the first one's is {n:,}."
-                raise Unreadable(board.line, f"{cause} The file was edited or cut short.")
+                raise other_size(board.line, board.n, n)
             if board.is_complete and board.rows.view(np.uint64).max() < n:
                 columns[at, board.rows] = board.cols
         yield Block(columns, [board.line for board in some], some)

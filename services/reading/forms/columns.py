@@ -57,7 +57,7 @@ def from_columns(columns: Numbers, line: int, question: Question) -> Placement:
     """Place the queens. With `n`, a short list leaves the last rows empty."""
     n = question.n or len(columns)
     if len(columns) > n:
-        raise WrongSize(line, f"It has {len(columns):,} rows, but n is {n:,}. Correct n, or leave it out.")
+        raise WrongSize(line, f"It has {len(columns):,} rows, but n is {n:,}. Correct one of the two.")
     rows = (columns != NO_QUEEN).nonzero()[0]
     return Placement(n, rows, columns[rows] - (question.base or 0), "columns", line)
 

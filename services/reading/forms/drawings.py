@@ -261,7 +261,7 @@ def _side(rows: list[DrawnRow], reading: Reading) -> int:
     if len(rows) != n and (n < SMALLEST_SOLVABLE or len(rows) % n):
         raise Unreadable(line, f"It is {len(rows)} high and {n} wide. Draw one square board, with every row.")
     if reading.n not in (None, n):
-        raise WrongSize(line, f"It is drawn {n} × {n}, but n is {reading.n}. Correct n, or leave it out.")
+        raise WrongSize(line, f"It is drawn {n} × {n}, but n is {reading.n}. Correct one of the two.")
     return n
 
 

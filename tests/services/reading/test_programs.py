@@ -229,6 +229,11 @@ def test_a_first_number_is_no_size_if_the_rest_does_not_fit_it():
     assert read("4\n2\n5\n3\n3", base=1)[0] == [[3, 1, 4, 2, 2]]
 
 
+def test_a_list_of_several_sizes_is_told_apart_from_a_damaged_one():
+    with pytest.raises(Unreadable, match="check one list at a time"):
+        read("job_id,n,index,solution\na,4,0,1 3 0 2\nb,5,0,0 2 4 1 3")
+
+
 def test_pairs_whose_rows_count_down_are_not_numbered_lines():
     columns = [(7 * row) % 1001 for row in range(1001)]
     assert read("\n".join(f"{row} {columns[row]}" for row in reversed(range(1001))))[0] == [columns]
