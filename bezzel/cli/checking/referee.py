@@ -65,8 +65,11 @@ def referee(
     rerun: Annotated[list[int] | None, Option(min=0, metavar="SHARD", help="Run it again. Repeatable.")] = None,
 ) -> None:
     """Check a job's ledger of shards. The exit status is 1 if it does not hold up."""
-    with _refusing_other_files(file), file.open("rb") as lines:
-        ledger = _read_ledger(json.loads(line) for line in lines if line.strip())
+    from bezzel.cli.files.text import END_OF_FILE, opened
+
+    with opened(file) as source, _refusing_other_files(file):
+        lines = (line.strip(f"\ufeff{END_OF_FILE} \t\n") for _, line in source.lines())
+        ledger = _read_ledger(map(json.loads, filter(None, lines)))
         if rerun and max(rerun) >= len(ledger.subtotals):
             raise BadInput(f"This ledger's shards run from 0 to {len(ledger.subtotals) - 1}.")
         print(f"shards\t{len(ledger.subtotals)}")

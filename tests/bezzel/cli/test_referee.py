@@ -28,6 +28,8 @@ def test_a_referee_adds_up_a_ledger_and_reruns_a_line(ledger, offline):
     assert outcome.status == 0
     assert f"count\t{SOLUTIONS[15]}\n" in outcome.out
     assert outcome.out.endswith("shard 1\tconfirmed\n")
+    Path("powershell.ndjson").write_text(Path("ledger.ndjson").read_text(), "utf-16", newline="\r\n")
+    assert offline("referee powershell.ndjson").status == 0
 
 
 def test_a_referee_catches_what_was_changed(ledger, offline):
