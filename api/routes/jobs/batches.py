@@ -47,10 +47,10 @@ class UncheckedBatch(Strict):
     webhook: WebhookUrl | None = None
 
     def with_defaults(self, job: Any) -> Any:
-        """Give a job the batch's value of each inherited field that it leaves out."""
+        """Give a job the batch's value of each inherited field that it leaves out. A null is the job's own value."""
         if not isinstance(job, dict):
             return job
-        return job | {name: getattr(self, name) for name in control.INHERITED_FIELDS if job.get(name) is None}
+        return {name: getattr(self, name) for name in control.INHERITED_FIELDS} | job
 
     @property
     def identity(self) -> Any:

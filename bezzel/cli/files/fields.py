@@ -22,7 +22,12 @@ def typed_request(entry: Entry, kinds: Mapping[str, Json]) -> Json:
     request = {"kind": kind}
     for name in entry.fields.keys() - {"kind"}:
         request[name] = _value(entry, name, _cell_type(schema.get("properties", {}).get(name), schema))
-    return {name: request[name] for name in entry.fields if request[name] is not None}
+    return {name: request[name] for name in entry.fields if request[name] is not None or _declines_default(entry, name)}
+
+
+def _declines_default(entry: Entry, name: str) -> bool:
+    """Say whether a field is a JSON null that overrides its batch's default. A blank cell only leaves a field out."""
+    return name == "keep_seconds" and entry.fields[name] is None
 
 
 def _value(entry: Entry, name: str, cell_type: CellType) -> Any:

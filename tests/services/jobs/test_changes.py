@@ -60,6 +60,15 @@ def test_a_batch_gives_its_jobs_defaults_but_keeps_its_label_and_metadata(client
     assert jobs_of(client, batch, *CHANGES) == [(-1, None, None, {}), (-1, None, "own", {})]
 
 
+@pytest.mark.parametrize("default", [None, 100])
+def test_a_null_in_a_batchs_job_means_what_it_does_in_a_lone_job(client, default):
+    client.settings.keep_seconds = default
+    job = TINY | {"keep_seconds": None}
+    batch = client.post("/v1/batches", json={"jobs": [TINY, job], "keep_seconds": 1}).json
+    assert jobs_of(client, batch, "keep_seconds") == [(1,), (client.submit(job)["keep_seconds"],)]
+    assert client.post("/v1/batches", json={"jobs": [TINY | {"priority": None}]}).status_code == 422
+
+
 def test_an_idempotency_key_covers_a_batchs_own_fields_and_undoes_no_change(client):
     def submit(**fields):
         return client.post("/v1/batches", json={"jobs": [TINY] * 2, **fields}, headers={"Idempotency-Key": "k"}).json
