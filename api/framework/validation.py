@@ -70,13 +70,16 @@ def list_fields(model: type[BaseModel]) -> set[str]:
     return {name for name in types if list in map(get_origin, types[name])}
 
 
-def query_parameters(repeatable: Collection[str]) -> dict[str, str | list[str]]:
-    """Read the query string. A parameter that is `repeatable` becomes a list, and any other may come only once."""
-    parameters: dict[str, str | list[str]] = {}
+def query_parameters(repeatable: Collection[str]) -> dict[str, str | tuple[str, ...]]:
+    """Read the query string. A parameter that is `repeatable` becomes a tuple, and any other may come only once.
+
+    A fault in a tuple is reported under the parameter's name, whereas one in a JSON list has its index too.
+    """
+    parameters: dict[str, str | tuple[str, ...]] = {}
     for name, values in request.args.lists() if request.query_string else ():
         if len(values) > 1 and name not in repeatable:
             raise InvalidRequest("It is given more than once. Keep one.", _pointer([name]))
-        parameters[name] = values if name in repeatable else values[0]
+        parameters[name] = tuple(values) if name in repeatable else values[0]
     return parameters
 
 

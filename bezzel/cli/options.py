@@ -140,8 +140,9 @@ def read_time(text: str | None) -> datetime | None:
         return None
     with suppress(ValueError, OverflowError):
         return datetime.fromisoformat(text.strip()).astimezone()
-    with suppress(BadInput, OverflowError):
-        return datetime.now(UTC) - timedelta(seconds=read_seconds(text) or 0)
+    if text.strip()[-1:].isalpha():  # without a unit, 2026 is more likely a year than so many seconds ago
+        with suppress(BadInput, OverflowError):
+            return datetime.now(UTC) - timedelta(seconds=read_seconds(text) or 0)
     raise BadInput(f"{text!r} is not a time. Write one such as 2026-03-01, 2026-03-01T14:30, or 2h for two hours ago.")
 
 

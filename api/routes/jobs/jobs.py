@@ -1,10 +1,12 @@
 """Submit, read, list and control jobs."""
 
+import re
+from contextlib import suppress
 from datetime import datetime
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from flask.typing import ResponseReturnValue
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
 from api.access.cost import Cost
 from api.framework.routing import LARGEST_INDEX, BaseQuery, Later, Routes, next_page
@@ -40,6 +42,18 @@ from services.kinds.registry import KINDS
 routes = Routes("Jobs", shards.routes, pruning.routes)
 
 EXAMPLE = {"kind": "queens.enumerate", "n": 8}
+DATE = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+def _read_time(text: str, parse: ValidatorFunctionWrapHandler) -> Any:
+    """Read a time that begins with a date. Pydantic alone would take a number, such as a year, for Unix seconds."""
+    if DATE.match(text):
+        with suppress(ValidationError):
+            return parse(text)
+    raise ValueError("it should be a date or time, such as 2026-03-01, 2026-03-01T14:30 or 2026-03-01T14:30%2B02:00")
+
+
+Time = Annotated[datetime, WrapValidator(_read_time)]
 
 
 class ReadQuery(WaitQuery, BaseQuery):
@@ -52,8 +66,8 @@ class ListQuery(BaseQuery):
     batch_id: Label | None = None
     label: Label | None = None
     q: Label | None = Field(default=None, description="Labels that contain this text, in any letter case.")
-    created_after: datetime | None = Field(default=None, description="In UTC, unless it states an offset.")
-    created_before: datetime | None = Field(default=None, description="In UTC, unless it states an offset.")
+    created_after: Time | None = Field(default=None, description="In UTC, unless it states an offset.")
+    created_before: Time | None = Field(default=None, description="In UTC, unless it states an offset.")
     in_batch: bool | None = Field(default=None, description="Only the jobs that are in a batch, or only the others.")
     one_per_batch: bool = Field(default=False, description="Of each batch, only the newest job that matches.")
     order: Literal["newest", "oldest"] = Field(default="newest", description="Which come first.")

@@ -86,3 +86,16 @@ def test_the_status_shows_what_is_running(bezzel):
     status = json.loads(bezzel("status --json").out)
     bezzel("jobs delete", job_id)
     assert (status["workers"], status["jobs"]["running"] > 0) == (1, True)
+
+
+def test_a_bare_number_is_not_taken_for_a_time(bezzel):
+    refused = bezzel("jobs list --created-after 2099")
+    assert (refused.status, "is not a time" in refused.err) == (2, True)
+
+
+def test_a_null_in_a_file_overrides_the_batch_s_retention_and_a_blank_cell_does_not(bezzel):
+    null = b'{"kind": "queens.count", "n": 4, "keep_seconds": null}'
+    blank = b"kind,n,keep_seconds\nqueens.count,4,"
+    for content, kept in (null, None), (blank, 60):
+        (job,) = json.loads(bezzel("batch - --keep 60 --json", stdin=content).out)
+        assert job["keep_seconds"] == kept

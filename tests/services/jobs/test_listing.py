@@ -52,7 +52,19 @@ def test_a_job_is_neither_before_nor_after_the_time_that_it_shows(client):
     assert labels(client, created_after=shown) == ["third"]
     assert labels(client, created_before=shown) == ["first"]
     assert labels(client, created_after="2001-09-09T03:46:40+02:00", created_before="2001-09-10") == ["third", "second"]
-    assert client.get("/v1/jobs?created_after=yesterday").json["errors"][0]["pointer"] == "/created_after"
+
+
+def test_a_time_that_is_not_a_date_is_refused_with_an_example(client):
+    for name in "created_after", "created_before":
+        for text in "2099", "1e9", "-1.5", "yesterday", "2026-13-01", "":
+            detail = client.get(f"/v1/jobs?{name}={text}").json["detail"]
+            assert detail.startswith(f"{name}: It should be a date or time, such as 2026-03-01")
+
+
+def test_a_fault_in_a_repeatable_parameter_is_reported_under_its_name(client):
+    for path, name in ("jobs?state=odd", "state"), ("jobs?state=failed&state=odd", "state"), ("events?type=x", "type"):
+        (error,) = client.get(f"/v1/{path}").json["errors"]
+        assert (error["pointer"], error["detail"].count("should be")) == (f"/{name}", 1)
 
 
 def test_batches_are_listed_newest_first_with_their_kinds_and_sizes(client):
