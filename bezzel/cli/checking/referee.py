@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -49,8 +48,8 @@ class Ledger(NamedTuple):
     is_planned_as_here: bool
     stated_result: Json | None
     subtotals: Subtotals
-    totals: Counter[str]
-    """The sum of each whole number in the subtotals."""
+    entries: int
+    """The sum of the subtotals' `count`. For a list, it is how many entries were stored."""
 
 
 @app.command(
@@ -73,8 +72,6 @@ def referee(
         if rerun and max(rerun) >= len(ledger.subtotals):
             raise BadInput(f"This ledger's shards run from 0 to {len(ledger.subtotals) - 1}.")
         print(f"shards\t{len(ledger.subtotals)}")
-        for name, total in ledger.totals.items():
-            print(f"{as_text(name)}\t{total}")
         _check_result(ledger)
         for number in rerun or ():
             _rerun(ledger, number)
@@ -106,10 +103,9 @@ def _read_ledger(lines: Iterator[Json]) -> Ledger:
     return Ledger(kind, job["spec"], problem, plan, is_planned_as_here, job["result"], *_read_shards(lines, plan))
 
 
-def _read_shards(shards: Iterable[Json], plan: Plan) -> tuple[Subtotals, Counter[str]]:
-    """Check that the shards cover the plan once, and return their subtotals and totals."""
-    subtotals, covered = Subtotals(), 0
-    totals: Counter[str] = Counter()
+def _read_shards(shards: Iterable[Json], plan: Plan) -> tuple[Subtotals, int]:
+    """Check that the shards cover the plan once, and return their subtotals and the sum of their `count`."""
+    subtotals, covered, entries = Subtotals(), 0, 0
     for number, shard in enumerate(shards):
         units = plan.units_of(number)
         if (shard["number"], shard["range"]) != (number, [units.start, units.stop]):
@@ -117,25 +113,27 @@ def _read_shards(shards: Iterable[Json], plan: Plan) -> tuple[Subtotals, Counter
         if shard["subtotal"] is None:
             raise Failure(f"Shard {number} has no subtotal: it is unfinished, or damaged.")
         subtotals.texts.append(json.dumps(shard["subtotal"]))
-        totals.update({name: value for name, value in shard["subtotal"].items() if type(value) is int})
+        if type(count := shard["subtotal"].get("count")) is int:
+            entries += count
         covered = units.stop
-    has_enough = plan.enough_entries is not None and totals["count"] >= plan.enough_entries
+    has_enough = plan.enough_entries is not None and entries >= plan.enough_entries
     if covered != plan.units and not has_enough:  # a list with a limit ends once it has that many
         raise Failure(f"The shards cover {covered:,} units of {plan.units:,}.")
-    return subtotals, totals
+    return subtotals, entries
 
 
 def _check_result(ledger: Ledger) -> None:
-    """Fail unless each field of the stated result is what the kind's own merge makes of the subtotals."""
+    """Print what the kind's own merge makes of the subtotals, and fail unless the stated result agrees."""
     from services.kinds.kind import Stored
 
     kind, stated = ledger.kind, ledger.stated_result or {}
     try:
-        summary = kind.merge(ledger.problem, ledger.subtotals, Stored(ledger.totals["count"], size=0))
+        summary = kind.merge(ledger.problem, ledger.subtotals, Stored(ledger.entries, size=0))
         merged = json.loads(json.dumps(kind.result(ledger.problem, summary, 0)))
     except (ValueError, LookupError, TypeError, ArithmeticError) as error:
         faults = [f"The subtotals are inconsistent: {error}."]
     else:
+        _print_single_values(merged)
         faults = [
             f"The subtotals give {name} = {_quoted(merged.get(name))}, and the job says {_quoted(value)}."
             for name, value in stated.items()
@@ -146,6 +144,12 @@ def _check_result(ledger: Ledger) -> None:
     print(f"result\t{'follows from the subtotals' if stated else 'none is stated'}")
     if unchecked := [name for name in stated if name in NOT_FROM_SUBTOTALS]:
         say(f"Not checked, as the subtotals do not show it: {', '.join(unchecked)}.", style="dim")
+
+
+def _print_single_values(result: Json) -> None:
+    for name, value in result.items():
+        if name not in NOT_FROM_SUBTOTALS and isinstance(value, int | float | str):
+            print(f"{as_text(name)}\t{as_text(value) if isinstance(value, str) else json.dumps(value)}")
 
 
 def _rerun(ledger: Ledger, number: int) -> None:

@@ -32,6 +32,12 @@ def test_a_referee_adds_up_a_ledger_and_reruns_a_line(ledger, offline):
     assert offline("referee powershell.ndjson").status == 0
 
 
+def test_a_referee_prints_the_length_of_a_list_and_not_the_half_that_is_stored(bezzel, offline):
+    bezzel("jobs ledger -o ledger.ndjson", json.loads(bezzel("enumerate 8 --json").out)["id"])
+    lines = offline("referee ledger.ndjson").out.splitlines()
+    assert lines == ["shards\t1", "count\t92", "complete\ttrue", "result\tfollows from the subtotals"]
+
+
 def test_a_referee_catches_what_was_changed(ledger, offline):
     heading, first, second, *rest = ledger
     assert "is missing" in judge(offline, [heading, second, *rest]).err
