@@ -60,6 +60,8 @@ def minding_the_pipe() -> Iterator[None]:
 
 def _as_failure(error: BezzelError | OSError) -> Failure:
     if isinstance(error, JobFailed):
+        if error.code == "damaged_result":  # its detail names the cure, which is not always a resume
+            return Failure(error)
         more_time = " --timeout SECONDS" * (error.code == "timeout")
         return Failure(error, f"To continue it: bezzel jobs resume {error.job.id}{more_time}")
     if isinstance(error, ApiError):

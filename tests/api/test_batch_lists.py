@@ -152,6 +152,13 @@ def test_a_batch_that_lacks_a_list_gives_no_file(client):
     assert codes(client, batch) == {"wrong_state"}
 
 
+def test_no_resume_is_advised_for_a_damaged_problem(client):
+    batch = finished(client, lists(6))
+    client.sql("UPDATE results SET problem = replace(problem, '6', '7')")
+    assert "Submit the batch again" in client.get(batch["links"]["solutions_csv"]).json["detail"]
+    assert "Delete the job" in client.get(f"/v1/jobs/{batch['job_ids'][0]}/solutions").json["detail"]
+
+
 def test_a_batch_with_no_list_has_no_such_file(client):
     batch = finished(client, [{"kind": "queens.count", "n": 5}])
     assert (codes(client, batch), "solutions_csv" in batch["links"]) == ({"wrong_kind"}, False)

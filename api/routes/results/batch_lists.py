@@ -8,6 +8,7 @@ from api.routes.results.opening import has_resource, kinds_with, open_succeeded
 from services.core.errors import NotReady, WrongKind, WrongState
 from services.jobs.job import State
 from services.jobs.querying import queries
+from services.jobs.querying.damage import DAMAGED_PROBLEM
 from services.kinds.registry import KINDS
 from services.results.exports.excerpt import Excerpt
 from services.results.exports.many_lists import JobList, JobLists
@@ -36,9 +37,10 @@ def select_lists(batch_id: str, query: BaseQuery) -> JobLists:
 
 
 def _succeeded(job_id: str, job: AnyRow | None) -> AnyRow:
-    if job is None:
+    if job is None or job.error_detail == DAMAGED_PROBLEM:
+        loss = "was deleted" if job is None else "has a damaged stored problem"
         cure = "Submit the batch again, or fetch its other lists one by one."
-        raise WrongState(f"Job {job_id} of this batch was deleted, so the file would lack its list. {cure}")
+        raise WrongState(f"Job {job_id} of this batch {loss}, so the file would lack its list. {cure}")
     if job.state != State.SUCCEEDED:
         cure = "Resume the batch" if job.finished_at else "Wait for the batch with ?wait=60"
         raise NotReady(f"The state of job {job_id} of this batch is {job.state}, so it has no list yet. {cure}.")

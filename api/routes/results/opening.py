@@ -64,6 +64,8 @@ def open_result(job_id: str, resource: ResourceName, base: int | None = None, pa
         raise WrongKind(f"This is a {job.kind} job, and this route reads the result of a {kinds_with(resource)} job.")
     if job.state != State.SUCCEEDED and partial:
         return _open_so_far(job, base)
+    if job.error_detail == DAMAGED_PROBLEM:
+        raise NotReady(DAMAGED_PROBLEM)
     if job.state != State.SUCCEEDED:
         cure = "Resume it" if job.finished_at else "Wait for it with ?wait=60 on the job"
         raise NotReady(f"This job's state is {job.state}, so it has no result yet. {cure}.")

@@ -41,6 +41,8 @@ JOB_POINTER = re.compile(r"/jobs/(\d+)/?(.*)")
 BATCH_FIELDS = ("label", "metadata", "priority", "keep_seconds", "webhook")
 BATCH_FORMATS = (*TABLE_FORMATS, B_FILE, "parquet")
 """Parquet holds a batch's lists, and the others its table of results."""
+SUGGESTED_COMMANDS = {"queens.approximate": "bezzel count {n} --approximate", "queens.sample": "bezzel sample {n}"}
+"""What to type for each kind of job that a refusal may suggest."""
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,7 @@ def run_job(fields: Json, output: OutputOptions) -> None:
         request = typed(fields, kinds)
         if kind := kinds.get(request.get("kind", "")):
             output.require_possible(kind)
-        with _submitting():
+        with _submitting(), _suggesting_commands(request):
             job = service.client.submit_request(request)
         wait_and_print(service, job, output)
 
@@ -119,7 +121,7 @@ def run_batch(entries: list[Entry], batch_fields: Json, output: OutputOptions) -
 
 def submit_batch(client: Client, requests: list[Json], places: list[str], batch_fields: Json) -> Batch:
     """Submit a batch. A request that is refused is named by its place, such as a line of a file."""
-    with _submitting(), _naming(places):
+    with _submitting(), _naming(places, requests):
         return client.submit_batch(requests, **batch_fields)
 
 
@@ -178,9 +180,14 @@ def require_success(batch: Batch, jobs: Sequence[Member]) -> None:
         return
     how = ", ".join(f"{count:,} {state}" for state, count in endings.items())
     lines = [f"{endings.total():,} of {len(jobs):,} jobs have no result: {how}."]
-    if endings.keys() - {"deleted"}:
+    if any(map(_can_be_resumed, jobs)):
         lines.append(f"To continue them: bezzel jobs resume {batch.id}")
     raise Failure(*lines)
+
+
+def _can_be_resumed(job: Member) -> bool:
+    """Say whether a resume could give a job its result. One whose stored problem is damaged has an empty `spec`."""
+    return isinstance(job, Job) and job.state != "succeeded" and bool(job.spec)
 
 
 @contextmanager
@@ -193,7 +200,23 @@ def _submitting() -> Iterator[None]:
 
 
 @contextmanager
-def _naming(places: list[str]) -> Iterator[None]:
+def _suggesting_commands(request: Json) -> Iterator[None]:
+    try:
+        yield
+    except ApiError as refusal:
+        refusal.detail = _with_commands(refusal.detail, request)
+        raise
+
+
+def _with_commands(detail: str, request: Json) -> str:
+    """Replace a refusal's advice to submit another kind of job with the command that does so."""
+    for kind, command in SUGGESTED_COMMANDS.items():
+        detail = detail.replace(f"submit {kind}.", f"run: {command.format(n=request.get('n'))}")
+    return detail
+
+
+@contextmanager
+def _naming(places: list[str], requests: list[Json]) -> Iterator[None]:
     """Name each job that the service refuses by the place where the user wrote it."""
     try:
         yield
@@ -201,5 +224,9 @@ def _naming(places: list[str]) -> Iterator[None]:
         faults = [(found, error) for error in refusal.errors if (found := JOB_POINTER.fullmatch(error["pointer"]))]
         if not faults:
             raise
-        lines = [": ".join(filter(None, (places[int(at[1])], at[2], error["detail"]))) for at, error in faults]
+        lines = []
+        for found, error in faults:
+            position, field_name = int(found[1]), found[2]
+            detail = _with_commands(error["detail"], requests[position])
+            lines.append(": ".join(filter(None, (places[position], field_name, detail))))
         raise BadInput(*lines, "Nothing was submitted.") from None

@@ -37,3 +37,16 @@ def test_a_sample_is_solutions_and_its_seed_repeats_it(bezzel):
     assert len(drawn.splitlines()) == 5
     assert drawn == bezzel("sample 20 --count 5 --seed 1 --no-reuse").out != bezzel("sample 20 --count 5 --seed 2").out
     assert bezzel("check -", stdin=drawn.encode()).status == 0
+
+
+@pytest.mark.parametrize(
+    ("line", "command"),
+    [
+        ("count 40", "bezzel count 40 --approximate"),
+        ("count 8 28", "bezzel count 28 --approximate"),
+        ("enumerate 21", "bezzel sample 21"),
+    ],
+)
+def test_a_board_that_is_too_large_is_refused_with_a_command_to_type(bezzel, line, command):
+    refused = bezzel(line)
+    assert (refused.status, f"run: {command}\n" in refused.err) == (2, True), refused.err
