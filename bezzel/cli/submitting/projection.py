@@ -69,9 +69,14 @@ def project_count(request: Json, sample: int, seed: int | None, as_json: bool) -
         cure = "Raise --sample, or lower --parts."
         raise Failure(f"This sample cannot support a projection: {found}, and their counts tell too little. {cure}")
     count, seconds = project(counts, parts), project([job.cpu_seconds for job in jobs], parts)
+    is_exact = sample == parts
     if as_json:
         drawn_from = {"sample": sample, "parts": parts, "partition": jobs[0].result["partition"], "batch_id": batch.id}
-        print_json(drawn_from | {"projected_count": count._asdict(), "projected_cpu_seconds": seconds._asdict()})
+        projected = {"projected_count": count._asdict(), "projected_cpu_seconds": seconds._asdict()}
+        print_json(drawn_from | projected | ({"count": sum(counts)} if is_exact else {}))
+    elif is_exact:
+        _print_exact(sum(counts), seconds.total)
+        say(f"The sample took in every part, {parts:,} of {parts:,}, so this is the exact count.", style="dim")
     else:
         _print(count, seconds)
         say(f"This is a projection from {sample:,} of {counted(parts, 'part')}, and not a count.", style="dim")
@@ -102,6 +107,11 @@ def _all_succeeded(members: Sequence[Member]) -> list[Job]:
     if len(jobs) < len(members):
         raise Failure("Some of the parts were deleted, so the rest are not a fair sample. Run it again.")
     return jobs
+
+
+def _print_exact(count: int, seconds: float) -> None:
+    unit, length = time_unit(seconds) if is_terminal() else ("seconds", 1)
+    print_columns({"of": ["solutions", f"core-{unit}"], "total": [str(count), f"{seconds / length:.3g}"]})
 
 
 def _print(count: Projection, seconds: Projection) -> None:

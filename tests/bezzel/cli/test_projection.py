@@ -22,11 +22,18 @@ def test_a_sample_projects_the_published_count_within_its_error(bezzel):
     count = printed["projected_count"]
     assert 0 < abs(count["total"] - SOLUTIONS[18]) < 3 * count["standard_error"] < SOLUTIONS[18]
     assert printed["projected_cpu_seconds"]["total"] > 0
+    assert "count" not in printed
 
 
-def test_a_sample_of_every_part_has_no_error(bezzel):
-    printed = bezzel("count 9 --sample 4")
-    assert printed.rows[0] == {"of": "solutions", "projected": str(SOLUTIONS[9]), "standard error": "0"}
+def test_a_sample_of_every_part_is_the_exact_count(bezzel):
+    printed = bezzel("count 14 --sample 4")
+    assert printed.rows[0] == {"of": "solutions", "total": str(SOLUTIONS[14])}
+    assert "the exact count" in printed.err
+
+
+def test_a_sample_of_some_parts_is_not_called_a_count(bezzel):
+    printed = bezzel("count 14 --sample 4 --parts 5 --seed 1")
+    assert printed.rows[0].keys() == {"of", "projected", "standard error"}
     assert "not a count" in printed.err
 
 
@@ -34,6 +41,7 @@ def test_no_more_parts_are_cut_than_there_are_units(bezzel):
     units = json.loads(bezzel("estimate queens.count n=8 part=0 parts=1 --json").out)["units"]
     printed = json.loads(bezzel(f"count 8 --sample {units + 5} --json").out)
     assert (printed["parts"], printed["projected_count"]["total"]) == (units, SOLUTIONS[8])
+    assert printed["count"] == SOLUTIONS[8]
     assert "at most" in bezzel(f"count 8 --sample 3 --parts {units + 1}").err
 
 
