@@ -13,6 +13,8 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
+from services.core.private_files import close_to_others, make_file_private
+
 RESERVE_BYTES = 16 * 2**20  # several times the log's usual size
 SMALL_GROWTH_BYTES = 2**16
 
@@ -38,8 +40,10 @@ class Disk:
 
     def keep_reserve(self) -> None:
         """Create the reserve file if it is missing, unless that would leave no room for the log."""
+        close_to_others(self.reserve)
         if _size(self.reserve) == RESERVE_BYTES or self._free_bytes() < 2 * RESERVE_BYTES:
             return
+        make_file_private(self.reserve)
         with suppress(OSError):  # a quota, or another program that was quicker
             self.reserve.write_bytes(os.urandom(RESERVE_BYTES))  # zeros would take no room on a disk that compresses
 
