@@ -5,12 +5,19 @@ import pytest
 
 from services.core.release import VERSION
 from services.kinds.registry import KINDS
+from tests.support.guide_kind import guide_kind
 
 LIST_LINKS = {"self", "shards", "solutions", "csv", "ndjson", "npy", "parquet"}
 
 
-@pytest.mark.parametrize("name", KINDS)
-def test_a_kinds_example_and_its_result_fit_its_schemas_and_every_link_works(client, name):
+@pytest.fixture(params=[*KINDS.values(), guide_kind()], ids=lambda kind: kind.name)
+def name(request, monkeypatch):
+    """Name each kind in turn. The last is that of the guide to adding one, which is registered for the test."""
+    monkeypatch.setitem(KINDS, request.param.name, request.param)
+    return request.param.name
+
+
+def test_a_kinds_example_and_its_result_fit_its_schemas_and_every_link_works(name, client):
     (kind,) = [kind for kind in client.read("/v1/kinds")["kinds"] if kind["name"] == name]
     jsonschema_rs.validate(kind["request_schema"], kind["example"])
     queued = client.submit(kind["example"])
