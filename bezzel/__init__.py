@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from bezzel.client.async_client import AsyncClient
     from bezzel.client.client import Client
     from bezzel.client.errors import ApiError, BezzelError, Unreachable
+    from bezzel.client.formats import WrongFormat
     from bezzel.client.records import Batch, Job, JobFailed, WaitExpired
 
 __all__ = [
@@ -19,12 +20,14 @@ __all__ = [
     "JobFailed",
     "Unreachable",
     "WaitExpired",
+    "WrongFormat",
 ]
 
 _MODULES = {
     "async_client": ["AsyncClient"],
     "client": ["Client"],
     "errors": ["ApiError", "BezzelError", "Unreachable"],
+    "formats": ["WrongFormat"],
     "records": ["Batch", "Job", "JobFailed", "WaitExpired"],
 }
 
