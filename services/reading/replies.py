@@ -3,15 +3,16 @@
 1. Reasoning, in tags such as `<think>`, is never the answer.
 2. A marked answer wins, and the last one counts. The marks are `<answer>`, `\\boxed{` and `Final answer:`.
 3. With no mark, a reply that has no working is the answer as it stands. In any other, the last board is.
-4. Words that take a board back, or that go on with the work, leave the reply with no answer.
+4. Words that take a board back, go on with the work or put the queens elsewhere leave the reply with no answer.
 """
 
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import groupby, islice
+from itertools import groupby, islice, product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from services.core.squares import Square
 from services.reading.boards import read_board
 from services.reading.errors import Unreadable, shown
 from services.reading.latex import without_latex
@@ -46,6 +47,7 @@ STATED_BOARD = re.compile(r"[\[(:=][^a-z]*\d\W+\d\W+\d[^a-z]*$|(?:\b[Qq]?[a-z]\d
 """A sentence that ends in a board, such as `So the columns are [1, 3, 0, 2].`"""
 CONCLUSION = re.compile(r"\b(?:answer|solution)(?: is\b|[* ]*+[:=])", re.IGNORECASE)
 LIST = re.compile(r"\[\d++(?:, ?\d++){3,}+\]")
+SQUARE_IN_WORDS = re.compile(r"\brow ?(\d{1,9})\W{1,4}(?:[a-z]{1,6} ){0,4}col(?:umn)? ?(\d{1,9})", re.IGNORECASE)
 DENIED_LIST = re.compile(r"\bnot [\[(]\d", re.IGNORECASE)
 CHECKING = re.compile(r"diagonal|\bsums?\b|differences|\bused\b|distinct|unique|verif|check", re.IGNORECASE)
 """With one of these, the numbers that end a sentence only check a board."""
@@ -72,6 +74,8 @@ class Answer(NamedTuple):
     text: str
     line: int
     place: str
+    words_after: str = ""
+    """The rest of a reply that did not mark its answer."""
 
 
 def read_reply(reply: str | list[Any], question: Question, limits: "Limits | None" = None) -> tuple[Placement, str]:
@@ -87,7 +91,30 @@ def read_reply(reply: str | list[Any], question: Question, limits: "Limits | Non
 
 def _read(answer: Answer, question: Question, limits: "Limits | None") -> tuple[Placement, str]:
     board, read_as = read_board(answer.text, question, limits, answer.line)
+    for squares in _placements_in_words(answer.words_after, board.n):
+        if not _has_queens_on(board, squares):
+            raise Unreadable(answer.line, "It draws this board, and then puts the queens elsewhere in words.")
     return board, f"Found {answer.place}, from line {answer.line}. {read_as}" if answer.place else read_as
+
+
+def _placements_in_words(text: str, n: int) -> Iterator[list[Square]]:
+    """Yield the squares of each list of n columns in a sentence, and those named as in `row 0, column 3`."""
+    sentences = "\n".join(
+        line for line in text.splitlines() if not CHECKING.search(line) and "rows" not in line.lower()
+    )
+    for listed in LIST.findall(sentences):
+        if len(columns := re.findall(r"\d{1,9}", listed)) == n:
+            yield list(enumerate(map(int, columns)))
+    if named := SQUARE_IN_WORDS.findall(sentences):
+        yield [(int(row), int(col)) for row, col in named]
+
+
+def _has_queens_on(board: Placement, squares: list[Square]) -> bool:
+    """Tell whether every square holds a queen, with rows and columns each counted from 0 or from 1."""
+    queens = set(map(board.square, range(len(board.rows))))
+    return any(
+        all((row - top, col - left) in queens for row, col in squares) for top, left in product((0, 1), repeat=2)
+    )
 
 
 def find_answers(reply: str) -> Iterator[Answer]:
@@ -167,7 +194,7 @@ def _answers_among_words(text: str, line: int, is_marked: bool) -> Iterator[Answ
     _require_standing(RETRACTION if is_marked else MORE_WORK, after, line + (stop if spans else start))
     _require_standing(DENIED_LIST, lines[start], line + start)
     place = 'after its last "Final answer"' if is_marked else "as its last board"
-    board = Answer("\n".join(lines[start:stop]), line + start, place)
+    board = Answer("\n".join(lines[start:stop]), line + start, place, "" if is_marked or not spans else after)
     has_only_board = not before.strip() and not "".join(lines[stop:]).strip()
     if has_only_board or not _has_working(lines[:start] + lines[stop:], len(spans)):
         yield Answer("\n".join(lines), line, place if is_marked else "")

@@ -1,5 +1,7 @@
 """The final answer of a model's reply is found by where it stands, and never by whether it is right."""
 
+from contextlib import suppress
+
 import pytest
 
 from services.reading.errors import Unreadable
@@ -87,3 +89,20 @@ def test_lines_are_numbered_as_in_the_whole_reply():
     with pytest.raises(Unreadable) as refusal:
         read_reply("<think>\n\n</think>\n<answer>\n.Q..\n...Q\nQ..\n..Q.</answer>", Question(n=4))
     assert refusal.value.line == 7
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        lambda board: f"So I go with {board} in the end.",
+        lambda board: "\n".join(f"Row {row}: Column {col}" for row, col in enumerate(board)),
+        lambda board: " ".join(f"In row {row + 1} the queen is in column {col + 1}." for row, col in enumerate(board)),
+    ],
+)
+def test_an_unmarked_board_stands_only_if_the_words_after_it_agree(words):
+    working = written(WORKING, RIGHT, RIGHT)
+    board, _ = read_reply(working + words(RIGHT), Question(n=4))
+    assert board.solution().tolist() == RIGHT
+    with suppress(Unreadable):
+        board, _ = read_reply(working + words(WRONG), Question(n=4))
+        assert board.solution().tolist() == WRONG
