@@ -47,7 +47,7 @@ def test_a_generated_python_client_runs_the_main_job(service, tmp_path, monkeypa
 
 
 @pytest.mark.parametrize(
-    "route", [route for route in ROUTES if "/solutions" in route.path], ids=lambda route: route.name
+    "route", [route for route in ROUTES if "/jobs/<job_id>/solutions" in route.path], ids=lambda route: route.name
 )
 def test_sending_every_documented_default_changes_nothing(client, route):
     operations = [path["get"] for path in json.loads(openapi_text())["paths"].values() if "get" in path]

@@ -17,11 +17,14 @@ SUPERSEDED = (
     # These take all that they took, and more: several states, a batch, a range of sizes.
     r"export Client\.jobs takes state .*",
     r"export Client\.(download|export) takes job .*",
+    r"export Client\.batch_results takes batch .*",
     r"command bezzel jobs (list|prune) --state takes .*",
     r"command bezzel enumerate (argument 0 takes integer|requires .*)",
     # `check` takes several files, and a grade item has all the fields of a check.
     r"command bezzel check argument 0 takes string",
     r"schema GradesRequest\.items takes list of QueensCheckRequest",
+    # This is the name of a positional argument in our own code.
+    r"command bezzel solve requires \['board'\]",
     # A batch's counts have gained `deleted`.
     r"export Batch\.(counts is|__init__ takes counts) .*",
 )

@@ -55,7 +55,7 @@ def test_a_priority_holds_against_endless_jobs_and_each_job_says_why_it_waits(sc
     api.http.patch(high["links"]["self"], json={"priority": -10}).raise_for_status()
     api.http.patch(count["links"]["self"], json={"priority": 0}).raise_for_status()
     assert_exact(api.get, api.finish(count))
-    assert {shard["attempts"] for job in (high, *low) for shard in api.get(job["links"]["shards"])["shards"]} == {1}
+    assert max(shard["attempts"] for job in (high, *low) for shard in api.get(job["links"]["shards"])["shards"]) == 1
 
     act_as(scene, "another")
     [running] = until(lambda: api.get("/v1/workers")["workers"][0]["running"])

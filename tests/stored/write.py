@@ -15,6 +15,7 @@ from services.jobs.job import ErrorCode
 from services.jobs.keys import create_key
 from services.jobs.scheduling.lease import Usage
 from services.kinds.registry import KINDS
+from tests.contract.repeatable import LATER_PUZZLE_FIELDS
 from tests.support.in_process import open_client
 from tests.support.rigged import COUNT, LIST, Rig
 
@@ -82,8 +83,12 @@ def what_job_says(client, job):
     files = [
         client.get(f"{job['links']['self']}/{name}.csv") for name in ("solutions", "board", "puzzles", "occupancy")
     ]
-    digests = [sha256(file.data).hexdigest() for file in files if file.status_code == 200]
+    digests = [sha256(_as_first_written(file)).hexdigest() for file in files if file.status_code == 200]
     return {name: job[name] for name in fields} | {"csv_sha256": digests}
+
+
+def _as_first_written(file):
+    return LATER_PUZZLE_FIELDS.sub(b"", file.data) if file.request.path.endswith("puzzles.csv") else file.data
 
 
 def main(name):

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import pytest
 
 from services.jobs.control import fail_job, one_job, resume_jobs
-from services.jobs.job import ErrorCode, lock_job
+from services.jobs.job import ErrorCode, lock_by_id
 from services.jobs.keys import create_key
 from services.jobs.notifying.feed import Cursor, prune_events, read_events
 from tests.support.rigged import COUNT, RAISING
@@ -18,7 +18,7 @@ def feed(client, **query):
 
 
 def fail(connection, job_id):
-    lock_job(connection, job_id)
+    lock_by_id(connection, [job_id])
     fail_job(connection, job_id, ErrorCode.TIMEOUT, "for a test")
 
 

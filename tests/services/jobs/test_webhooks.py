@@ -134,7 +134,7 @@ def test_a_slow_receiver_delays_no_other_and_is_cut_off(client, receiver, monkey
 
 def test_keys_that_hog_a_host_leave_room_for_another(client, receiver, monkeypatch):
     monkeypatch.setattr("worker.webhooks.MOST_AT_ONCE", 16)
-    monkeypatch.setattr("services.jobs.keys.REMEMBERED_SECONDS", 0.001)
+    monkeypatch.setattr("services.jobs.keys.CACHE_SECONDS", 0.001)
     client.solve(TINY)
     sender = WebhookSender(client.context)
     for hog in range(6):  # more than there are places for
