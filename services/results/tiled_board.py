@@ -39,13 +39,13 @@ class TiledBoard(StoredBoard):
         return np.concatenate(found)[:, 1:].reshape(len(numbers), 3, 2)
 
     def _owners(self, numbers: range) -> Iterator[Block]:
-        turns = range(self.layout.blocks)
-        first = bisect_right(turns, numbers.start, lo=1, key=lambda turn: self._owner(turn).owns.start) - 1
-        for turn in turns[first:]:
-            yield (block := self._owner(turn))
+        places = range(self.layout.blocks)
+        first = bisect_right(places, numbers.start, lo=1, key=lambda place: self._owner(place).owns.start) - 1
+        for place in places[first:]:
+            yield (block := self._owner(place))
             if block.owns.stop >= numbers.stop:
                 return
 
-    def _owner(self, turn: int) -> Block:
-        index = self.layout.owner(turn)
+    def _owner(self, place: int) -> Block:
+        index = self.layout.owner(place)
         return next(self._blocks(index, index + 1))

@@ -18,7 +18,7 @@ from services.kinds.stored_result import StoredResult
 from services.kinds.wording import Wording, counted
 from services.queens.listing.selection import Selection
 from services.queens.listing.symmetric import fills_the_rows
-from services.queens.search.orbits import Turn
+from services.queens.search.orbits import Rotation
 from services.results.codecs import ranked_solutions
 from services.results.codecs.key_ranking import numbers_of_keys
 from services.results.entries import EntryShape
@@ -35,7 +35,7 @@ class EnumerateRequest(BoardRequest):
         title="One of each symmetry class",
         description="Keep only the smallest solution of each symmetry class.",
     )
-    unchanged_by: Turn | None = Field(
+    unchanged_by: Rotation | None = Field(
         default=None,
         title="Unchanged by",
         description="Search only for the solutions that this turn of the board leaves as they are.",
@@ -68,8 +68,8 @@ class ListProblem:
 
 def _job_title(problem: ListProblem) -> str:
     remarks = ["unique"] if problem.selection.unique else []
-    if turn := problem.selection.unchanged_by:
-        remarks.append(f"unchanged by a {turn.replace('_', ' ')}")
+    if rotation := problem.selection.unchanged_by:
+        remarks.append(f"unchanged by a {rotation.replace('_', ' ')}")
     if problem.limit is not None:
         remarks.append(f"first {problem.limit:,}")
     return board_title("List", problem.selection.board, *remarks)

@@ -1,4 +1,4 @@
-"""Counts the solutions that a turn of the board leaves unchanged, and from them the symmetry classes."""
+"""Counts the solutions that a rotation of the board leaves unchanged, and from them the symmetry classes."""
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from services.queens.search.orbits import (
     UNTRIED,
     Numbers,
     OrbitSearch,
-    Turn,
+    Rotation,
     new_search,
     next_solution,
     orbits_of,
@@ -47,11 +47,11 @@ def piece_count(n: int) -> int:
     return (n + 1) // 2 * n
 
 
-def count_unchanged(n: int, turn: Turn, pieces: range, checkpoint: Checkpoint = carry_on) -> int:
-    """Count the solutions in `pieces`, and their mirror images, that `turn` leaves unchanged."""
+def count_unchanged(n: int, rotation: Rotation, pieces: range, checkpoint: Checkpoint = carry_on) -> int:
+    """Count the solutions in `pieces`, and their mirror images, that `rotation` leaves unchanged."""
     if n == 1:
         return len(pieces)
-    orbits, safe_squares = orbits_of(n, turn)
+    orbits, safe_squares = orbits_of(n, rotation)
     search = new_search(orbits, safe_squares.copy())
     numbers = np.array(pieces, np.int64)
     total, done, depth = 0, 0, EXHAUSTED

@@ -14,18 +14,21 @@ from services.queens.listing.keys import SortedKeys, decode_keys
 from services.queens.listing.lister import Lister
 from services.queens.listing.symmetric import SymmetricLister
 from services.queens.search.frontier import Bytes
-from services.queens.search.orbits import Turn
+from services.queens.search.orbits import Rotation
 from services.queens.search.tree import Tree, rows_to_fill
 from services.queens.symmetry import classify
 
 
 @dataclass(frozen=True)
 class Selection:
-    """All of a board's solutions, or those `unchanged_by` a turn. `unique` keeps an open board's representatives."""
+    """All of a board's solutions, or those `unchanged_by` a rotation.
+
+    With `unique`, an open board keeps one solution of each symmetry class.
+    """
 
     board: Board
     unique: bool = False
-    unchanged_by: Turn | None = omitted_at(None)
+    unchanged_by: Rotation | None = omitted_at(None)
 
     @property
     def is_halved(self) -> bool:

@@ -1,4 +1,4 @@
-"""Lists the solutions that a turn of the board leaves unchanged, in order, with the search of `orbits.py`."""
+"""Lists the solutions that a rotation of the board leaves unchanged, in order, with the search of `orbits.py`."""
 
 from collections.abc import Iterator
 
@@ -22,7 +22,7 @@ from services.queens.search.orbits import (
     STEPS_BETWEEN_CHECKPOINTS,
     Numbers,
     OrbitSearch,
-    Turn,
+    Rotation,
     new_search,
     next_solution,
     orbits_of,
@@ -38,32 +38,32 @@ NODE_SECONDS = 11e-9
 
 
 class SymmetricLister:
-    """Lists the solutions in the trees of one board that a turn leaves unchanged."""
+    """Lists the solutions in the trees of one board that a rotation leaves unchanged."""
 
-    def __init__(self, board: Board, turn: Turn, checkpoint: Checkpoint) -> None:
-        self.board, self.turn, self.checkpoint = board, turn, checkpoint
+    def __init__(self, board: Board, rotation: Rotation, checkpoint: Checkpoint) -> None:
+        self.board, self.rotation, self.checkpoint = board, rotation, checkpoint
 
     def pieces(self, tree: Tree) -> Iterator[Bytes]:
         """Yield arrays that have a line for each of the tree's rows and a column for each solution. None is empty."""
-        search = new_search(*_open_orbits(self.board, self.turn, tree))
+        search = new_search(*_open_orbits(self.board, self.rotation, tree))
         solutions = np.empty((PIECE_SOLUTIONS, self.board.n), np.uint8)
         depth = 0
         while depth != EXHAUSTED:
             self.checkpoint()
-            depth, found = _list(search, self.turn == "quarter_turn", depth, solutions)
+            depth, found = _list(search, self.rotation == "quarter_turn", depth, solutions)
             if found:
                 yield solutions[:found].T.take(tree.rows, axis=0)
 
 
-def fills_the_rows(n: int, turn: Turn) -> bool:
+def fills_the_rows(n: int, rotation: Rotation) -> bool:
     """Say whether whole orbits can fill n rows, with at most one queen left over for the centre."""
-    return n % ORBIT_QUEENS[turn] <= 1
+    return n % ORBIT_QUEENS[rotation] <= 1
 
 
-def estimate_symmetric(board: Board, turn: Turn, tree: Tree) -> tuple[float, float]:
+def estimate_symmetric(board: Board, rotation: Rotation, tree: Tree) -> tuple[float, float]:
     """Estimate the seconds of the search, and its solutions, from a random sample of the boards at each depth."""
     n = board.n
-    orbits, open_squares = _open_orbits(board, turn, tree)
+    orbits, open_squares = _open_orbits(board, rotation, tree)
     rng = np.random.default_rng(0)
     held = np.zeros((1, KINDS_OF_LINE), np.int64)  # each board's lines
     weight, nodes, solutions = 1.0, 0.0, 0.0
@@ -85,15 +85,15 @@ def estimate_symmetric(board: Board, turn: Turn, tree: Tree) -> tuple[float, flo
     return nodes * NODE_SECONDS, solutions
 
 
-def _open_orbits(board: Board, turn: Turn, tree: Tree) -> tuple[Numbers, Numbers]:
+def _open_orbits(board: Board, rotation: Rotation, tree: Tree) -> tuple[Numbers, Numbers]:
     """Return the lines of each square's orbit, and for each row the squares whose whole orbit is open in the tree."""
-    orbits, safe_squares = orbits_of(board.n, turn)
+    orbits, safe_squares = orbits_of(board.n, rotation)
     masks = {row: 1 << col for row, col in board.fixed} | dict(zip(tree.rows, tree.open_squares, strict=True))
     bits = 1 << np.arange(board.n)
     is_open = (np.array([masks[row] for row in range(board.n)])[:, None] & bits) != 0
-    images = [np.rot90(is_open, quarters) for quarters in range(0, 4, 4 // ORBIT_QUEENS[turn])]
+    images = [np.rot90(is_open, quarters) for quarters in range(0, 4, 4 // ORBIT_QUEENS[rotation])]
     open_squares = safe_squares & (np.all(images, axis=0) @ bits)
-    is_possible = fills_the_rows(board.n, turn) and open_squares.all()  # or a search could take years to find out
+    is_possible = fills_the_rows(board.n, rotation) and open_squares.all()  # or a search could take years to find out
     return orbits, open_squares * is_possible
 
 

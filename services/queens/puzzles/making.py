@@ -1,6 +1,6 @@
 """Draws a random solution, and takes its queens away in random order while the rest still have one completion.
 
-A queen that cannot go at her turn cannot go later either, as fewer queens allow more completions. So one pass leaves a
+A queen that cannot be removed now cannot be later either, as fewer queens allow more completions. So one pass leaves a
 puzzle from which none can be removed.
 """
 

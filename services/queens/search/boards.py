@@ -16,7 +16,7 @@ from services.kernels.vectors.lanes import Lanes, nonzero, popcounts, splat, whe
 Boards = tuple[Lanes, Lanes, Lanes]
 """The columns, the diagonals and the antidiagonals."""
 
-USUAL_RANKS = 3  # few rows offer more free squares, so a loop that passes this many a turn seldom turns twice
+USUAL_RANKS = 3  # few rows offer more free squares, so a loop that passes this many at a time seldom repeats
 
 
 @inlined

@@ -153,7 +153,7 @@ def _step(row_table: RowTable, stacks: Words, sizes: Sizes, depth: int, outlook:
     distance, _ = outlook[0]
 
     store(stacks, end + UNTRIED, splat(0))  # lanes past the end hold no board
-    # Each vector is judged a turn early, so that no store waits for a mask.
+    # Each vector is judged one iteration early, so that no store waits for a mask.
     upcoming = _judge(stacks, start, outlook, rows_ahead, needed)
     for at in range(start, end, LANES):
         has_more, alive, free = upcoming

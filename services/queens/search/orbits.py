@@ -22,9 +22,9 @@ from services.kernels.compiled import inlined
 from services.kernels.vectors.bits import lowest_bit_index
 
 Numbers = NDArray[np.int64]
-Turn = Literal["half_turn", "quarter_turn"]
+Rotation = Literal["half_turn", "quarter_turn"]
 
-ORBIT_QUEENS: dict[Turn, int] = {"half_turn": 2, "quarter_turn": 4}
+ORBIT_QUEENS: dict[Rotation, int] = {"half_turn": 2, "quarter_turn": 4}
 
 ROWS, COLS, ANTIDIAGONALS, DIAGONALS = range(4)
 KINDS_OF_LINE = 4
@@ -51,9 +51,9 @@ def new_search(orbits: Numbers, open_squares: Numbers) -> OrbitSearch:
 
 
 @cache
-def orbits_of(n: int, turn: Turn) -> tuple[Numbers, Numbers]:
+def orbits_of(n: int, rotation: Rotation) -> tuple[Numbers, Numbers]:
     """Return the lines of each square's orbit, and for each row the squares whose orbits do not attack themselves."""
-    queens = ORBIT_QUEENS[turn]
+    queens = ORBIT_QUEENS[rotation]
     row, col = np.indices((n, n))
     rows = np.stack([row, col, n - 1 - row, n - 1 - col])  # each quarter turn takes a square's column for its row
     cols = np.roll(rows, -1, axis=0)

@@ -29,7 +29,10 @@ PER_THREAD = PerThread()
 
 
 def encode(columns: Bytes) -> Chunk:
-    """`columns` has shape (n, solutions). Raises ValueError unless each is a solution, as no other would come back."""
+    """Encode solutions, given in an array of shape (n, solutions).
+
+    Raise ValueError unless each is a solution, as no other would come back.
+    """
     n, count = columns.shape
     if n not in SIZES or not 0 < count <= MOST_SOLUTIONS:
         raise ValueError(f"the ranked codec cannot hold {count} solutions of {n} queens")
@@ -37,7 +40,7 @@ def encode(columns: Bytes) -> Chunk:
 
 
 def encode_numbers(numbers: Numbers) -> Chunk:
-    """`numbers` must be those of 1 to MOST_SOLUTIONS solutions."""
+    """Encode the band numbers of 1 to MOST_SOLUTIONS solutions."""
     (low, high), sizes = codes_of(numbers)
     bottom_end = sizes[0]
     second_end = bottom_end + (sizes[1] if len(sizes) > 1 else 0)

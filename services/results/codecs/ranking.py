@@ -46,12 +46,15 @@ EVERY_LANE = (1 << LANES) - 1
 
 @cache
 def band_edges(n: int) -> Sizes:
-    """From the bottom up: band `i` is the rows from `edges[i + 1]` to `edges[i] - 1`."""
+    """List the bands' edges from the bottom up. Band `i` is the rows from `edges[i + 1]` to `edges[i] - 1`."""
     return np.array([n, *range(n - BOTTOM_ROWS, 0, -BAND_ROWS), 0], np.int64)
 
 
 def numbers_of(columns: Bytes) -> Numbers:
-    """`columns` has shape (n, solutions), with at least one solution. Raises ValueError for what is no solution."""
+    """Work out each solution's number in each band. Raise ValueError for what is no solution.
+
+    `columns` has shape (n, solutions), with at least one solution.
+    """
     n, count = columns.shape
     edges = band_edges(n)
     if columns.max() < n:
@@ -63,7 +66,7 @@ def numbers_of(columns: Bytes) -> Numbers:
 
 
 def codes_of(numbers: Numbers) -> tuple[Bytes, Sizes]:
-    """The codes' low and high bytes, the bottom band's first, and how many codes each band has."""
+    """Return the codes' low and high bytes, the bottom band's first, and how many codes each band has."""
     bands, count = numbers.shape
     codes = np.empty((2, bands * (count + LANES)), np.uint8)
     sizes = np.zeros(bands, np.int64)
@@ -103,7 +106,7 @@ def _rank(edges: Sizes, columns: Bytes, numbers: Numbers) -> bool:
 
 @borrowing_kernel
 def _code(numbers: Numbers, count: int, codes: Bytes, sizes: Sizes) -> int:
-    """Returns the number of codes."""
+    """Write the codes, and return how many there are."""
     bands, width = numbers.shape
     room = codes.shape[1] // bands  # for each band, until the gaps are closed
     for at in range(0, width, LANES):
@@ -123,7 +126,7 @@ def _code(numbers: Numbers, count: int, codes: Bytes, sizes: Sizes) -> int:
 
 @inlined
 def _numbers_before(numbers: Numbers, band: int, at: int) -> Lanes:
-    """Those of the solution before each. The first solution stands in for the one before it."""
+    """Load the number of the solution before each. The first solution stands in for the one before it."""
     start = band * numbers.shape[1] + at
     if at:
         return load_shorts(numbers, start - 1)
@@ -138,7 +141,10 @@ def _store_codes(codes: Bytes, at: int, code: Lanes) -> None:
 
 @inlined
 def _close_gaps(codes: Bytes, room: int, sizes: Sizes) -> int:
-    """Returns the end of the last band. Every gap is a vector long, so no store reaches a code that has yet to move."""
+    """Move the bands together, and return the end of the last.
+
+    Every gap is a vector long, so no store reaches a code that has yet to move.
+    """
     end = sizes[0]
     for band in range(1, len(sizes)):
         for plane in LOW * codes.shape[1], HIGH * codes.shape[1]:

@@ -44,12 +44,12 @@ class PuzzleExcerpt:
 
     @property
     def entry_numbers(self) -> int:
-        """The size of one record, where a square of a drawn board counts as a number."""
+        """Give the size of one record, where a square of a drawn board counts as a number."""
         return 2 * self.puzzles.n**2
 
     @property
     def csv_lines(self) -> int:
-        """After the header, each answer starts on the last line of its question."""
+        """Count the file's lines. After the header, each answer starts on the last line of its question."""
         n = self.puzzles.n
         return 1 + (len(self) * (wording.question_lines(n) + n - 1))
 
@@ -62,7 +62,7 @@ class PuzzleExcerpt:
         return CHUNK_MEMORY + (BYTES_PER_NUMBER * group_numbers)
 
     def groups(self) -> Iterator[list[Record]]:
-        """The records, some hundreds at a time."""
+        """Yield the records, some hundreds at a time."""
         return (list(map(self._record, puzzles)) for puzzles in self.puzzles.stream(self.indexes))
 
     def records(self) -> Iterator[Record]:
@@ -98,7 +98,7 @@ def as_text(excerpt: PuzzleExcerpt) -> File:
 
 
 def questions_text(excerpt: PuzzleExcerpt) -> Iterator[bytes]:
-    """A blank line follows each."""
+    """Write the puzzles' questions, with a blank line after each."""
     for puzzles in excerpt.puzzles.stream(excerpt.indexes):
         yield "".join(wording.question(puzzle) + "\n\n" for puzzle in puzzles).encode()
 
@@ -109,7 +109,10 @@ def puzzles_ndjson(excerpt: PuzzleExcerpt) -> Iterator[bytes]:
 
 
 def puzzles_csv(excerpt: PuzzleExcerpt) -> Iterator[bytes]:
-    """Lists are JSON, whose bracket keeps a spreadsheet from reading them as a number, a date or a formula."""
+    """Write the puzzles as CSV.
+
+    Lists are JSON, whose bracket keeps a spreadsheet from reading them as a number, a date or a formula.
+    """
     groups = started(excerpt.groups())
     yield _csv_rows([FIELDS])
     for records in groups:
