@@ -60,7 +60,7 @@ def forgeries(result):
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_forged_field_of_every_kind_is_caught(service, offline, kind):
     with Client(service.url, api_key="") as client:
-        job = client.run(kind, **KINDS[kind].examples[0])
+        job = client.run(kind, **KINDS[kind].examples[0], reuse=False)  # not an audited result of another test
         heading, *shards = map(json.loads, b"".join(client.ledger(job)).splitlines())
     honest = judge(offline, [heading, *shards], "--rerun 0")
     assert (honest.status, "result\tfollows from the subtotals\n" in honest.out) == (0, True), honest.err
