@@ -3,12 +3,15 @@
 from typing import Any
 
 import numpy as np
+from numba.core.unsafe.bytes import memcpy_region
 from numpy.typing import NDArray
 
 from services.formats.decimal import Bytes, put_number, widest
-from services.kernels.compiled import inlined, kernel
+from services.kernels.borrowing import borrowing_kernel
+from services.kernels.compiled import inlined
 
 UNNUMBERED = -1
+LONG_LITERAL = 4  # bytes, from which a call to memcpy is quicker than a loop
 
 
 def delimited(
@@ -36,7 +39,7 @@ def _as_array(literal: bytes) -> Bytes:
     return np.frombuffer(literal, np.uint8)
 
 
-@kernel
+@borrowing_kernel
 def _put_rows(
     table: NDArray[np.uint32],
     base: int,
@@ -67,6 +70,9 @@ def _put_rows(
 
 @inlined
 def _put_literal(text: Bytes, at: int, literal: Bytes) -> int:
-    for offset in range(len(literal)):
-        text[np.uintp(at + offset)] = literal[offset]
+    if len(literal) >= LONG_LITERAL:
+        memcpy_region(text.ctypes.data, at, literal.ctypes.data, 0, len(literal), 1)
+    else:
+        for offset in range(len(literal)):
+            text[np.uintp(at + offset)] = literal[offset]
     return at + len(literal)

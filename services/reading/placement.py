@@ -29,6 +29,8 @@ class Question(NamedTuple):
 
     def rules(self, n: int, line: int = 0) -> "Rules":
         """Read the squares for a board of side n. `line` is where they stand, if the text gave them."""
+        if not (self.fixed or self.blocked):  # as for each board of a long list
+            return Rules(torus=self.torus)
         try:
             fixed = read_squares(self.fixed, n, self.base or 0, "/fixed")
             return Rules(fixed, read_squares(self.blocked, n, self.base or 0, "/blocked"), self.torus)

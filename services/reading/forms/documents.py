@@ -1,5 +1,6 @@
 """The forms whose records have named fields: JSON objects, and CSV with a column named `solution` or `board`."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -21,6 +22,7 @@ FIELDS: dict[str, Callable[[Any], bool]] = {
 }
 FIELDS["blocked"] = FIELDS["fixed"]
 DEEPEST = 50
+NAMED_VALUE = re.compile(r"""["']\s*+:\s*+[\[{("']""")
 
 
 class Member(NamedTuple):
@@ -36,8 +38,7 @@ def parse_json(line: Line, reading: Reading) -> Sequence[Row] | None:
     text = line.body.strip(", \n")
     if "{" not in text or not text.startswith(("{", "[")):
         return None
-    tight = "".join(text[:100_000].split()).replace("'", '"')
-    return [Row(line.number, [text])] if any(f'":{start}' in tight for start in '[{("') else None
+    return [Row(line.number, [text])] if NAMED_VALUE.search(text, 0, 100_000) else None
 
 
 def json_members(parts: Parts) -> Iterator[Member]:
