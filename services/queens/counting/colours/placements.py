@@ -47,6 +47,10 @@ MOST_CHILDREN = AT_ONCE * FIELD + 2 * LANES  # of so many, with room to pad them
 # Added to each plane, or a power of two would put them all in the same sets of the cache. It is whole vectors.
 STAGGER = 80
 
+# A shorter queue of keys reads what has only just been written. A CPU that sees a loop do so makes all of that loop's
+# loads wait for the stores before them, so the end of a queue has a loop of its own.
+LONG_QUEUE = 4 * LANES
+
 KEY_MASK = (1 << KEY_BITS) - 1
 EVERY_LANE = (1 << LANES) - 1
 EVERY_DIAGONAL = 0xFFFFFFFF  # a placement that holds them all has no free square
@@ -112,13 +116,15 @@ def finish(
     while start < stop:
         end = _add_first_keys(placements, start, keys, end, row)
         start += LANES
-    while done + LANES <= end:
+    while done + LONG_QUEUE <= end:
         end = _add_sibling_keys(keys, done, end, EVERY_LANE)
         total += count_keys(colour, keys, done, LANES, bins, tally)
         done += LANES
     counted = done
     while done < end:
-        done, end = end, _add_sibling_keys(keys, done, end, (1 << (end - done)) - 1)
+        queued = min(LANES, end - done)
+        end = _add_sibling_keys(keys, done, end, (1 << queued) - 1)
+        done += queued
     return total + count_keys(colour, keys, counted, end - counted, bins, tally)
 
 
