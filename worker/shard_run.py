@@ -27,7 +27,7 @@ from services.storage.chunk import Chunk
 from services.storage.database import DiskFull
 from worker.isolation import ChildUsage, Crashed, Keep, run_isolated
 
-INSTALMENT_BYTES = 4 * 2**20
+INSTALMENT_BYTES = 4 * 2**20  # less would save memory, but the shard waits for the disk at each instalment
 OUT_OF_TIME = "The job ran past its timeout. Resume it, with a longer `timeout_seconds` if you like."
 
 

@@ -81,7 +81,7 @@ class Join(CountingMethod):
 
 
 class Backtracking(CountingMethod):
-    SETUP_SECONDS = 4e-4
+    SETUP_SECONDS = 6e-4
     STRATA = 32
     """A scattered range takes the same stretch from each of so many equal runs of the tree."""
 

@@ -10,7 +10,7 @@ from services.queens.listing.symmetric import estimate_symmetric
 from services.queens.search.estimates import MOST_ROUNDS, estimate_tree
 from services.queens.search.tree import Tree
 
-QUEEN_SECONDS = 1.6e-9  # for each queen of a solution: to sort and encode it
+QUEEN_SECONDS = 2e-9  # for each queen of a solution: to sort and encode it
 WALK_SECONDS = 15e-9  # for a node above the rows that the vector search fills
 NEGLIGIBLE_SECONDS = 0.02
 SHARE = 1 / 6

@@ -21,7 +21,7 @@ from services.queens.search.tree import Tree
 
 Floats = NDArray[np.float64]
 
-NODE_SECONDS = 1.1e-9  # on a server CPU with AVX2
+NODE_SECONDS = 1.3e-9  # on a server CPU with AVX2
 UNKNOWN_SECONDS = 1.0
 """Stands in for a search whose length nobody can tell: too long for the quick slot, and far inside the budget."""
 MOST_ROUNDS = 16

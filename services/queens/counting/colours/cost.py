@@ -4,6 +4,7 @@ It is Knuth's estimator on a sample of units: one placement stands for a whole l
 """
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,23 +28,30 @@ from services.queens.counting.colours.units import Unit, units_of
 
 SAMPLED_UNITS = 128
 PROBES = 32  # of each unit
-
-# Fitted to open and constrained boards with n = 12 to 28, on a server CPU with AVX2.
-SETUP_SECONDS = 5e-4
-UNIT_SECONDS = 2e-5
-PLACEMENT_SECONDS = {16: 0.55e-9, 8: 0.7e-9}  # by the lanes of a vector
 LIST_OVERHEAD = 30  # what starting a list costs, in placements
 SHARING = 0.5  # each row that follows a list halves how often it must be made anew
 
 
+class Costs(NamedTuple):
+    """The seconds that each kind of step takes."""
+
+    setup: float
+    unit: float
+    placement: float
+
+
+# Fitted to open and constrained boards with n = 12 to 28, on server CPUs with AVX-512 and with AVX2.
+THIS_CPU = Costs(setup=1e-3, unit=1e-4, placement=0.5e-9 if LANES == 16 else 0.66e-9)
+
+
 @lru_cache(maxsize=1024)
-def join_seconds(board: Board, lanes: int = LANES) -> float:
-    """Estimate a whole board's CPU time. The sample is seeded, so the same arguments give the same on every CPU."""
+def join_seconds(board: Board, costs: Costs = THIS_CPU) -> float:
+    """Estimate a whole board's CPU time. The sample is seeded, so the same costs give the same on every CPU."""
     units, rng = units_of(board), seeded_rng(0)
     sample = range(min(len(units), SAMPLED_UNITS))
     work = sum(_estimate_work(board.n, units.row_table, tuple(units[number]), rng) for number in sample)
     mean_work = work / max(1, len(sample))
-    return SETUP_SECONDS + len(units) * (UNIT_SECONDS + (PLACEMENT_SECONDS[lanes] * mean_work))
+    return costs.setup + len(units) * (costs.unit + (costs.placement * mean_work))
 
 
 @kernel

@@ -69,6 +69,14 @@ def test_the_parts_of_one_partition_add_up_and_never_look_whole(board, parts):
     assert results[0].keys() == {"part_count", "part_count_text", "partition", "method"}
 
 
+@pytest.mark.parametrize(
+    ("n", "queen", "method"), [(14, [7, 5], "backtracking"), (15, [7, 0], "join"), (15, [7, 5], "backtracking")]
+)
+def test_a_part_takes_the_method_that_it_took_in_earlier_releases(n, queen, method):
+    result = solve_in_memory(KIND, {"n": n, "fixed": [queen], "part": 0, "parts": 4}).result
+    assert result["partition"].startswith(method)
+
+
 def test_parts_that_do_not_belong_together_name_different_partitions():
     changes = [{}, {"n": 9}, {"parts": 4}, {"method": "backtracking"}, {"blocked": ["a1"]}, {"blocked": ["a2"]}]
     results = [solve_in_memory(KIND, {"n": 8, "part": 0, "parts": 3} | change).result for change in changes]
