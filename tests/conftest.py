@@ -12,12 +12,14 @@ from tests.support.forking import fork_if_possible
 from tests.support.in_process import open_client
 from tests.support.processes import Role, embedded_service
 from tests.support.servers import MissingProgram, Postgres, Redis
+from tests.support.url_builders import share_url_builders
 from worker.app import MAIN_NICENESS
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 configure_logs("error")
 Role.popen = staticmethod(fork_if_possible)
+share_url_builders()
 
 
 def pytest_configure(config):
