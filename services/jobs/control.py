@@ -11,7 +11,7 @@ from services.core.errors import TooManyJobs
 from services.core.logs import log
 from services.jobs.batches import IS_EMPTY, reopen_batches, settle_batches
 from services.jobs.context import Context
-from services.jobs.job import IS_UNFINISHED, ErrorCode, Queue, State
+from services.jobs.job import IS_UNFINISHED, ErrorCode, Queue, State, locking
 from services.jobs.notifying.events import ENDED_JOB, EventType, ending_of, record_endings
 from services.jobs.notifying.feed import lock_feed
 from services.jobs.scheduling.workers import wake_workers
@@ -145,9 +145,8 @@ def enforce_unfinished_limit(context: Context, unfinished: int) -> None:
 
 
 def lock_jobs(connection: Connection, which: Which) -> Which:
-    """Lock the jobs, always in the same order so that two callers cannot deadlock, and return `which`."""
-    in_order = select(jobs.c.number).where(which).order_by(jobs.c.number)
-    connection.execute(in_order.with_for_update(key_share=True)).all()
+    """Lock the jobs, and return `which`."""
+    connection.execute(locking(select(jobs.c.number).where(which))).all()
     return which
 
 

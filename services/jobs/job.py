@@ -8,13 +8,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields
 from enum import StrEnum
 from operator import attrgetter
-from typing import Any
+from typing import Any, TypeVarTuple
 
-from sqlalchemy import ColumnElement, Connection, FromClause, bindparam, case, exists, false, select, update
+from sqlalchemy import ColumnElement, Connection, FromClause, Select, bindparam, case, exists, false, select, update
 
 from services.kinds.kind import Json, Plan
 from services.storage.database import AnyRow, Now
 from services.storage.tables import jobs, shards
+
+Columns = TypeVarTuple("Columns")
 
 PACE_MEMORY = 50  # shards
 LEAVE_FOR_NEWER_WORKER_SECONDS = 5
@@ -50,6 +52,14 @@ IS_UNFINISHED = jobs.c.state.in_([State.QUEUED, State.RUNNING])
 def is_due(table: FromClause, queue: ColumnElement[Any]) -> ColumnElement[bool]:
     """Make the condition that a job in this table or alias has a shard to claim now, in the queue."""
     return (table.c.queue == queue) & table.c.turn_at.is_not(None) & (table.c.turn_at <= Now())
+
+
+def locking(selection: Select[*Columns]) -> Select[*Columns]:
+    """Make a selection lock its jobs, always in the same order, so that two transactions cannot deadlock.
+
+    `key_share` makes the lock FOR NO KEY UPDATE. FOR UPDATE would block foreign key checks, and deadlock with them.
+    """
+    return selection.order_by(jobs.c.number).with_for_update(of=jobs, key_share=True)
 
 
 def new_id() -> str:
@@ -191,14 +201,13 @@ _COMPUTED = {"now": Now(), "is_running": case((jobs.c.shards_leased > 0, _HAS_CO
 SELECT_JOB = select(*(_COMPUTED[name] if name in _COMPUTED else jobs.c[name] for name in FIELDS))
 
 _THESE_JOBS = jobs.c.id.in_(bindparam("job_ids", expanding=True))
-# `key_share` makes it FOR NO KEY UPDATE. FOR UPDATE would block foreign key checks, and deadlock with them.
-LOCK = SELECT_JOB.where(_THESE_JOBS).order_by(jobs.c.number).with_for_update(of=jobs, key_share=True)
+LOCK = locking(SELECT_JOB.where(_THESE_JOBS))
 SAVE_EACH = update(jobs).where(jobs.c.id == bindparam("job"))
 SAVE_ALIKE = update(jobs).where(_THESE_JOBS)
 
 
 def lock_by_id(connection: Connection, job_ids: Collection[str]) -> dict[str, LockedJob]:
-    """Lock those of the jobs that exist, always in the same order, so that two of these cannot deadlock."""
+    """Lock those of the jobs that exist."""
     return {row.id: LockedJob.of(row) for row in connection.execute(LOCK, {"job_ids": list(job_ids)}).all()}
 
 
