@@ -22,6 +22,9 @@ NAMES_QUEENS = re.compile(
     re.IGNORECASE,
 )
 """A name that a program may give to its queens. A list of squares under any other name may be something else."""
+NAMES_ROWS_OR_COLUMNS = re.compile(r"\W*+(?:queens?[_ ])?(?:(?P<rows>row)|col(?:umn)?)s?\W*+", re.IGNORECASE)
+ROWS, COLUMNS = 0, 1
+"""The `name` of a list whose label says which of the two it holds."""
 ATOM = re.compile(r"(?<![\w-])(-?[a-z]\w{0,40}+)\(([\w ,-]{0,80}+)\)", re.IGNORECASE)
 QUEEN_ATOM = re.compile(r"q|\w*queens?(?:_?at)?|placed?|at|pos|position", re.IGNORECASE)
 BLOCK_ATOM = re.compile(r"block(?:ed|s)?", re.IGNORECASE)
@@ -40,7 +43,8 @@ def parse_pairs(line: Line, reading: Reading) -> Sequence[Row] | None:
     if not rows or not _may_label_squares(line, reading):
         return None
     if len(rows) == 1 and len(cells := filled(rows[0].cells)) > 3:
-        is_flat = reading.question.notation or is_flat_squares(rows[0], reading.n)
+        is_asked_for = reading.question.notation and not NAMES_ROWS_OR_COLUMNS.fullmatch(line.label)
+        is_flat = is_asked_for or is_flat_squares(rows[0], reading.n)
         return nested(line.number, cut(cells, 2)) if is_flat else None
     are_pairs = all(_is_pair(row, line) for row in rows) and any(map(str.isdecimal, line.body))
     return ending_if_whole(rows, reading) if are_pairs else None
@@ -81,17 +85,26 @@ def assemble_pairs(parts: Parts, reading: Reading) -> Iterator[Placement]:
 
 
 def parse_two_lists(line: Line, reading: Reading) -> Sequence[Row] | None:
-    """Take what `numpy.where` prints, or `rows = [...]` above `cols = [...]`."""
-    are_lists = all(row.depth and len(row.cells) > 2 and all(map(is_digits, row.cells)) for row in line.rows[:3])
+    """Take what `numpy.where` prints, or `rows = [...]` above or below `cols = [...]`."""
+    if not line.rows or not all(len(row.cells) > 2 and all(map(is_digits, row.cells)) for row in line.rows[:3]):
+        return None
+    if label := NAMES_ROWS_OR_COLUMNS.fullmatch(line.label):
+        return [row._replace(name=ROWS if label["rows"] else COLUMNS) for row in line.rows]
+    are_lists = all(row.depth for row in line.rows[:3])
     has_brackets = any(bracket in line.text for bracket in "[({")  # unlike the rows below a table's heading
-    return line.rows if line.rows and are_lists and has_brackets else None
+    return [row._replace(name=None) for row in line.rows] if are_lists and has_brackets else None
 
 
 def assemble_two_lists(parts: Parts, reading: Reading) -> Iterator[Placement]:
+    """Pair the two lists. Unless both are named, the rows must come first, and be in order."""
     if not (lists := list(islice(only_rows(parts), 3))):
         return
-    rows, cols = numbers_in(lists[:1]), numbers_in(lists[-1:])
-    if len(lists) != 2 or len(rows) != len(cols) or (np.diff(rows) < 0).any():
+    are_named = {row.name for row in lists} == {ROWS, COLUMNS}
+    if are_named and lists[0].name == COLUMNS:
+        rows, cols = numbers_in(lists[-1:]), numbers_in(lists[:1])
+    else:
+        rows, cols = numbers_in(lists[:1]), numbers_in(lists[-1:])
+    if len(lists) != 2 or len(rows) != len(cols) or (not are_named and (np.diff(rows) < 0).any()):
         raise OtherForm(lists[0].line, "It is not a list of rows, in order, and then a list of as many columns.")
     yield from_pairs(np.column_stack([rows, cols]).ravel(), lists[0].line, reading.question)
 

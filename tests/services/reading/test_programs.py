@@ -2,7 +2,7 @@
 
 import pytest
 
-from services.reading.boards import read_boards
+from services.reading.boards import read_board, read_boards
 from services.reading.errors import Unreadable
 from services.reading.placement import Question
 
@@ -217,6 +217,28 @@ def test_the_reading_says_what_it_did(text, remark):
 )
 def test_what_stands_around_a_board_is_not_taken_for_a_row(text):
     assert read(text)[0] == [FIRST]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "rows = [0, 1, 2, 3]\ncols = [1, 3, 0, 2]",
+        "cols = [1, 3, 0, 2]\nrows = [0, 1, 2, 3]",
+        "queen_rows = [2, 0, 3, 1]\nqueen_cols = [0, 1, 2, 3]",
+        "Columns: 0 1 3 2\nRows: 2 0 1 3",
+    ],
+)
+def test_named_lists_of_rows_and_columns_are_one_board_in_either_order(text):
+    with pytest.raises(Unreadable, match='Send "notation": "columns" or "squares"'):
+        read(text)
+    board, _ = read_board(text, Question("squares"))
+    assert board.solution().tolist() == FIRST
+
+
+@pytest.mark.parametrize("name", ["rows", "cols"])
+def test_lists_of_one_name_are_each_a_board(name):
+    assert read(f"{name} = {FIRST}")[0] == [FIRST]
+    assert read(f"{name} = {FIRST}\n{name} = {SECOND}")[0] == [FIRST, SECOND]
 
 
 def test_a_row_below_a_heading_is_not_taken_for_another_heading():
