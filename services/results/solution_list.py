@@ -150,8 +150,3 @@ class SolutionList:
             return DECODERS[chunk.codec](chunk, self.shape, mirrored, wanted)
         except ValueError as error:
             raise DamagedResult(f'A stored chunk is damaged: {error}. Submit the job with "reuse": false.') from error
-
-
-def warm_up() -> None:
-    """Load the kernels that decode, which listing alone does not reach."""
-    ranked_solutions.decode(ranked_solutions.encode(np.array([[1], [3], [0], [2]], np.uint8)), 4)

@@ -1,7 +1,5 @@
 """A batch's results as one file, with a line for each job."""
 
-import csv
-import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, get_args
@@ -15,6 +13,7 @@ from services.jobs.querying import queries
 from services.kinds.kind import JobRequest, Json
 from services.kinds.registry import KINDS
 from services.results.exports.file import File
+from services.results.exports.text import csv_rows
 
 FIRST_COLUMNS = ["id", "kind", "label", "state"]
 LAST_COLUMNS = ["error", "cpu_seconds", "metadata"]
@@ -60,9 +59,9 @@ def as_csv(jobs: Jobs) -> File:
     columns = _columns(jobs.kinds)
 
     def pieces() -> Iterator[bytes]:
-        yield _csv([columns])
+        yield csv_rows([columns])
         for page in jobs.pages:
-            yield _csv(_row(job, columns) for job in page)
+            yield csv_rows(_row(job, columns) for job in page)
 
     return File(lambda: stream_with_context(pieces()), lines=1 + len(jobs.kinds))
 
@@ -100,9 +99,3 @@ def _cell(value: Any) -> Any:
         return json.dumps(value) if isinstance(value, list | tuple | dict | bool) else value
     text = value.translate(LINE_BREAKS)
     return f"'{text}" if text.startswith(FORMULA_STARTS) else text  # or a spreadsheet would run it
-
-
-def _csv(rows: Iterable[Sequence[Any]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    return text.getvalue().encode()

@@ -7,7 +7,7 @@ import numpy as np
 
 from services.formats.delimited import delimited
 from services.formats.npy import npy_header
-from services.results.exports.file import File
+from services.results.exports.file import File, FixedWidthFile
 from services.results.stored_board import PIECE_SQUARES, StoredBoard
 from services.tiling.board import Window
 
@@ -39,7 +39,15 @@ def as_text(part: BoardPart) -> File:
 
 
 def as_npy(part: BoardPart) -> File:
-    return File(NpyFile(part.board, part.window))
+    board, window, _ = part
+    cell_type = np.min_scalar_type(board.largest_number).newbyteorder("<")
+    header = npy_header((window.height, window.width), cell_type)
+
+    def write_rows(start: int, stop: int) -> Iterator[bytes]:
+        for _, cells in board.stream(window._replace(top=window.top + start, height=stop - start)):
+            yield cells.astype(cell_type, copy=False).tobytes()
+
+    return File(FixedWidthFile(lambda: [header], window.height, window.width * cell_type.itemsize, write_rows))
 
 
 def _text_file(part: BoardPart, separator: bytes) -> File:
@@ -48,26 +56,3 @@ def _text_file(part: BoardPart, separator: bytes) -> File:
             yield delimited(cells, separator, suffix=b"\n" if piece.right == part.window.right else separator)
 
     return File(write, part.window.height, part.window.squares)
-
-
-class NpyFile:
-    def __init__(self, board: StoredBoard, window: Window) -> None:
-        self.board, self.window = board, window
-        self.type = np.min_scalar_type(board.largest_number).newbyteorder("<")
-        self.header = npy_header((window.height, window.width), self.type)
-        self.size = len(self.header) + (window.squares * self.type.itemsize)
-
-    def between(self, start: int, stop: int) -> Iterator[bytes]:
-        """Write the file's bytes from `start` to `stop - 1`."""
-        row_bytes = self.window.width * self.type.itemsize
-        skipped = max(0, start - len(self.header)) // row_bytes
-        rest = self.window._replace(top=self.window.top + skipped, height=self.window.height - skipped)
-        opening = self.header[start:stop]
-        at = len(self.header) + (skipped * row_bytes)
-        for _, cells in self.board.stream(rest):
-            data = cells.astype(self.type, copy=False).ravel().view(np.uint8)
-            yield opening + data[max(0, start - at) : max(0, stop - at)].tobytes()
-            opening = b""
-            at += len(data)
-            if at >= stop:
-                return

@@ -1,11 +1,8 @@
 """A run of puzzles as records, and as NDJSON, CSV and Parquet files of those records; or its questions alone."""
 
-import csv
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
-from io import StringIO
 from itertools import chain, islice
 from typing import Any
 
@@ -15,6 +12,7 @@ from services.queens.puzzles.making import Puzzle
 from services.results.exports.excerpt import BYTES_PER_NUMBER
 from services.results.exports.file import File
 from services.results.exports.parquet import ROW_GROUP_NUMBERS, parquet_of_tables
+from services.results.exports.text import csv_rows
 from services.results.puzzle_list import PuzzleList
 
 Record = dict[str, Any]
@@ -81,45 +79,44 @@ class PuzzleExcerpt:
         }
 
 
+def as_text(excerpt: PuzzleExcerpt) -> File:
+    """Write the puzzles' questions, with a blank line after each."""
+
+    def write() -> Iterator[bytes]:
+        for puzzles in excerpt.puzzles.stream(excerpt.indexes):
+            yield "".join(wording.question(puzzle) + "\n\n" for puzzle in puzzles).encode()
+
+    return File(write, excerpt.text_lines, excerpt.numbers)
+
+
 def as_ndjson(excerpt: PuzzleExcerpt) -> File:
-    return File(partial(puzzles_ndjson, excerpt), len(excerpt), excerpt.numbers)
+    def write() -> Iterator[bytes]:
+        for records in excerpt.groups():
+            yield "".join(compact_json(record) + "\n" for record in records).encode()
+
+    return File(write, len(excerpt), excerpt.numbers)
 
 
 def as_csv(excerpt: PuzzleExcerpt) -> File:
-    return File(partial(puzzles_csv, excerpt), excerpt.csv_lines, excerpt.numbers)
-
-
-def as_parquet(excerpt: PuzzleExcerpt) -> File:
-    return File(partial(puzzles_parquet, excerpt), numbers=excerpt.numbers)
-
-
-def as_text(excerpt: PuzzleExcerpt) -> File:
-    return File(partial(questions_text, excerpt), excerpt.text_lines, excerpt.numbers)
-
-
-def questions_text(excerpt: PuzzleExcerpt) -> Iterator[bytes]:
-    """Write the puzzles' questions, with a blank line after each."""
-    for puzzles in excerpt.puzzles.stream(excerpt.indexes):
-        yield "".join(wording.question(puzzle) + "\n\n" for puzzle in puzzles).encode()
-
-
-def puzzles_ndjson(excerpt: PuzzleExcerpt) -> Iterator[bytes]:
-    for records in excerpt.groups():
-        yield "".join(compact_json(record) + "\n" for record in records).encode()
-
-
-def puzzles_csv(excerpt: PuzzleExcerpt) -> Iterator[bytes]:
     """Write the puzzles as CSV.
 
     Lists are JSON, whose bracket keeps a spreadsheet from reading them as a number, a date or a formula.
     """
-    groups = started(excerpt.groups())
-    yield _csv_rows([FIELDS])
-    for records in groups:
-        yield _csv_rows([_csv_cell(record[field]) for field in FIELDS] for record in records)
+
+    def write() -> Iterator[bytes]:
+        groups = started(excerpt.groups())
+        yield csv_rows([FIELDS])
+        for records in groups:
+            yield csv_rows([_csv_cell(record[field]) for field in FIELDS] for record in records)
+
+    return File(write, excerpt.csv_lines, excerpt.numbers)
 
 
-def puzzles_parquet(excerpt: PuzzleExcerpt) -> Iterator[bytes]:
+def as_parquet(excerpt: PuzzleExcerpt) -> File:
+    return File(lambda: _parquet(excerpt), numbers=excerpt.numbers)
+
+
+def _parquet(excerpt: PuzzleExcerpt) -> Iterator[bytes]:
     import pyarrow as arrow
 
     square = arrow.list_(arrow.uint8(), 2)
@@ -136,9 +133,3 @@ def puzzles_parquet(excerpt: PuzzleExcerpt) -> Iterator[bytes]:
 
 def _csv_cell(value: object) -> object:
     return compact_json(value) if isinstance(value, list) else value
-
-
-def _csv_rows(rows: Iterable[Iterable[object]]) -> bytes:
-    text = StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    return text.getvalue().encode()

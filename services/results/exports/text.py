@@ -1,7 +1,9 @@
-"""Solutions as CSV and as JSON."""
+"""Solutions as CSV and as JSON, and any other rows as CSV."""
 
+import csv
 import json
 from collections.abc import Iterable, Iterator
+from io import StringIO
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,13 @@ from services.results.exports.excerpt import GROUP_NUMBERS, Excerpt, Group
 
 Pieces = Iterator[Padded | bytes]
 """The lines of a group, from left to right."""
+
+
+def csv_rows(rows: Iterable[Iterable[object]]) -> bytes:
+    """Write rows of any values, with quotes where CSV needs them."""
+    text = StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue().encode()
 
 
 def csv_file(excerpt: Excerpt) -> Iterator[bytes]:

@@ -6,11 +6,11 @@ from services.formats.decimal import decimal
 from services.formats.delimited import delimited
 from services.queens.showing.notations import notate
 from services.queens.symmetry import classify
-from services.results import solution_list
+from services.results.codecs import ranked_solutions
 
 
 def warm_up() -> None:
-    solution_list.warm_up()
+    ranked_solutions.decode(ranked_solutions.encode(np.array([[1], [3], [0], [2]], np.uint8)), 4)
     solutions = np.zeros((1, 1), np.uint8)
     classify(solutions)
     decimal(solutions)

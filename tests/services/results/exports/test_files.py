@@ -15,15 +15,15 @@ from services.queens.symmetry import classify
 from services.results.entries import EntryShape
 from services.results.exports import parquet
 from services.results.exports.excerpt import GROUP_NUMBERS, Excerpt
-from services.results.exports.npy import npy_file as sized_npy_file
 from services.results.exports.parquet import parquet_file
+from services.results.exports.solution_files import as_npy
 from services.results.exports.text import csv_file, json_entries, json_page
 from services.results.solution_list import SolutionList
 from tests.solution_lists import all_solutions, as_array, record, shuffled, stored, written
 
 
 def npy_file(excerpt):
-    file = sized_npy_file(excerpt)
+    file = as_npy(excerpt).content
     return file.between(0, file.size)
 
 
@@ -130,7 +130,7 @@ def test_files_of_many_groups(monkeypatch):
 
 @given(st.data(), st.booleans())
 def test_any_range_of_an_npy_file_is_those_bytes_of_the_whole(data, symmetry):
-    file = sized_npy_file(Excerpt(stored(as_array(all_solutions(8), 8)), range(3, 50), symmetry=symmetry))
+    file = as_npy(Excerpt(stored(as_array(all_solutions(8), 8)), range(3, 50), symmetry=symmetry)).content
     content = b"".join(file.between(0, file.size))
     start = data.draw(st.integers(0, file.size - 1))
     stop = data.draw(st.integers(start + 1, file.size))
@@ -140,7 +140,7 @@ def test_any_range_of_an_npy_file_is_those_bytes_of_the_whole(data, symmetry):
 
 def test_a_range_may_span_groups():
     boards = np.tile(shuffled(16, 1001), (150, 1))
-    file = sized_npy_file(whole(boards))
+    file = as_npy(whole(boards)).content
     assert b"".join(file.between(file.header_bytes + 21, file.size - 5)) == boards.tobytes()[21:-5]
 
 
