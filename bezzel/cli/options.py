@@ -13,10 +13,11 @@ from typing import Annotated, Any
 from typer import Option
 
 from bezzel.cli.exits import BadInput
-from bezzel.cli.files.squares import read_squares
 
 MOST_SIZES = 10_000
 SIZE = r"\s*([0-9]{1,15})\s*"
+SQUARE = re.compile(r"([a-z]+[0-9]+)|(-?[0-9]{1,15})\s*,\s*(-?[0-9]{1,15})", re.IGNORECASE)
+PUNCTUATION = " \t\n,;[]()\"'"
 UNIT_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 7 * 86_400}
 
 AsJson = Annotated[bool, Option("--json", help="Print JSON, as the API gives it.")]
@@ -112,10 +113,6 @@ def writing_options(
     return given(size=pixels, coordinates=coordinates or None, symmetry=symmetry or None)
 
 
-def board_fields(fixed: list[str] | None, blocked: list[str] | None, torus: bool) -> dict[str, Any]:
-    return square_fields(fixed=fixed, blocked=blocked) | given(torus=torus or None)
-
-
 def square_fields(**options: list[str] | None) -> dict[str, Any]:
     fields = {}
     for name, texts in options.items():
@@ -124,6 +121,15 @@ def square_fields(**options: list[str] | None) -> dict[str, Any]:
         except ValueError as error:
             raise BadInput(f"--{name}: {error}") from None
     return given(**fields)
+
+
+def read_squares(text: str) -> list[str | list[int]]:
+    """Read squares written like `b4 d5`, `0,1`, `0,1;2,3`, `(0, 1)` or `[[0, 1], "b4"]`."""
+    if SQUARE.sub("", text).strip(PUNCTUATION):
+        raise ValueError(
+            f"{text[:40]!r} is not a list of squares. Write row,col pairs such as 0,1;2,3, or names such as b4."
+        )
+    return [name or [int(row), int(col)] for name, row, col in SQUARE.findall(text)]
 
 
 def read_seconds(text: str | None) -> float | None:

@@ -71,7 +71,7 @@ class Job(Record):
     def from_json(cls, reply: Json) -> Self:
         times = {name: _time(reply[name]) for name in ("created_at", "started_at", "finished_at")}
         progress = Progress(**_fields(Progress, {"note": None} | reply["progress"]))
-        return cls(**_fields(cls, reply | times | {"progress": progress}, reply))
+        return cls(**_fields(cls, reply | times | {"progress": progress, "json": reply}))
 
     @property
     def title(self) -> str:
@@ -121,7 +121,7 @@ class Batch(Record):
 
     @classmethod
     def from_json(cls, reply: Json) -> Self:
-        return cls(**_fields(cls, reply, reply))
+        return cls(**_fields(cls, reply | {"json": reply}))
 
     @property
     def label(self) -> str | None:
@@ -172,8 +172,9 @@ def row_of(job: Json) -> Json:
     return {**first, **job.get("spec", {}), **result, **last, **metadata}
 
 
-def _fields(record: Any, values: Json, whole: Json | None = None) -> Json:
-    return {name: whole if name == "json" else values[name] for name in record.__dataclass_fields__}
+def _fields(record: Any, values: Json) -> Json:
+    """Pick out a dataclass's fields, as a newer service may send others too."""
+    return {name: values[name] for name in record.__dataclass_fields__}
 
 
 def _time(text: str | None) -> datetime | None:

@@ -101,7 +101,7 @@ class Checker:
             if error.code not in ("invalid_request", "over_budget", "timeout"):
                 raise
             raise source.fault(None, f"the solutions of n={n:,} could not be counted. {error}") from None
-        return int((job.result or {})["count"])
+        return int(job.result["count"])
 
     def _board(self, source: Source, content: Content) -> Json:
         request = _request(source, content) | self.fields

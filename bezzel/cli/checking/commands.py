@@ -7,18 +7,7 @@ from typer import Argument, Option, Typer
 
 from bezzel.cli.exits import BadInput
 from bezzel.cli.help import examples
-from bezzel.cli.options import (
-    AsJson,
-    Base,
-    Blocked,
-    Fixed,
-    Missing,
-    Torus,
-    board_fields,
-    given,
-    read_shape,
-    square_fields,
-)
+from bezzel.cli.options import AsJson, Base, Blocked, Fixed, Missing, Torus, given, read_shape, square_fields
 from bezzel.cli.submitting.solving import PANEL
 
 Content = Literal["queens", "tiling", "list"]
@@ -64,8 +53,8 @@ def check(
 
     if needs_all and content not in (None, "list"):
         raise BadInput(f"--all is for lists of solutions. Remove it, or remove --as {content}.")
-    fields = given(notation=notation, n=n, base=base) | board_fields(fixed, blocked, torus)
-    fields |= square_fields(missing=missing) | (read_shape(size) if size else {})
+    fields = given(notation=notation, n=n, base=base, torus=torus or None)
+    fields |= square_fields(fixed=fixed, blocked=blocked, missing=missing) | (read_shape(size) if size else {})
     check_files(file, content, fields, needs_all, as_json)
 
 

@@ -90,9 +90,9 @@ def _repeats(blocks: Iterable[Block], rules: Rules, is_one_question: bool) -> tu
     solutions, lines, are_counted = [], [], []
     for block in blocks:
         is_counted = are_solutions(block.columns, rules)
-        is_counted[[at for at, board in enumerate(block.boards) if any(board.own_rules) and not is_one_question]] = (
-            False
-        )
+        if not is_one_question:
+            with_own_rules = [at for at, board in enumerate(block.boards) if any(board.own_rules)]
+            is_counted[with_own_rules] = False
         solutions.append(block.columns[is_counted].astype(np.min_scalar_type(block.columns.shape[1])))
         lines.append(np.asarray(block.lines))
         are_counted.append(is_counted)

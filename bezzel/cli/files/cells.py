@@ -5,7 +5,7 @@ import unicodedata
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
 
-from bezzel.cli.files.squares import read_squares
+from bezzel.cli.options import read_squares
 from services.reading.records import Record
 
 CellType = Literal["text", "choice", "flag", "number", "squares", "list"]

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from bezzel.cli.views.wording import counted
+
 if TYPE_CHECKING:
     from services.core.settings import Settings
     from services.jobs.context import Context
@@ -128,7 +130,7 @@ def revoke_key(
         unfinished = keys.count_unfinished_jobs(context.database, name)
         if not unfinished:
             return
-        jobs = "1 unfinished job" if unfinished == 1 else f"{unfinished:,} unfinished jobs"
+        jobs = counted(unfinished, "unfinished job")
         if cancel:
             keys.cancel_unfinished_jobs(context, name)
             print(f"Cancelled its {jobs}.", file=sys.stderr)

@@ -65,7 +65,7 @@ def batch(
 
     The label and metadata are the batch's own. The priority and time to keep are for the jobs that give none.
     """
-    from bezzel.cli.files.job_lists import read_jobs
+    from bezzel.cli.files.requests import read_jobs
 
     shown = OutputOptions(as_json, detach, output, BATCH_FORMATS, inputs=[file])
     run_batch(read_jobs(file), own.fields(), shown)

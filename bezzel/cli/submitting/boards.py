@@ -52,7 +52,7 @@ class BoardOptions:
         return Boards(boards.sizes, boards.is_batch, self._added_to({}))
 
     def read_file(self, path: Path, base: int | None) -> Boards:
-        from bezzel.cli.files.params import read_instance
+        from bezzel.cli.files.requests import read_instance
 
         instance = read_instance(path, base or 0, self.diagonals)
         n = instance.pop("n")

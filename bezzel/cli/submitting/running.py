@@ -97,8 +97,12 @@ def run_job(fields: Json, output: OutputOptions) -> None:
         request = typed(fields, kinds)
         if kind := kinds.get(request.get("kind", "")):
             output.require_possible(kind)
-        with _submitting(), _suggesting_commands(request):
-            job = service.client.submit_request(request)
+        try:
+            with _submitting():
+                job = service.client.submit_request(request)
+        except ApiError as refusal:
+            refusal.detail = _with_commands(refusal.detail, request)
+            raise
         wait_and_print(service, job, output)
 
 
@@ -121,8 +125,19 @@ def run_batch(entries: list[Entry], batch_fields: Json, output: OutputOptions) -
 
 def submit_batch(client: Client, requests: list[Json], places: list[str], batch_fields: Json) -> Batch:
     """Submit a batch. A request that is refused is named by its place, such as a line of a file."""
-    with _submitting(), _naming(places, requests):
-        return client.submit_batch(requests, **batch_fields)
+    try:
+        with _submitting():
+            return client.submit_batch(requests, **batch_fields)
+    except ApiError as refusal:
+        faults = [(found, error) for error in refusal.errors if (found := JOB_POINTER.fullmatch(error["pointer"]))]
+        if not faults:
+            raise
+        lines = []
+        for found, error in faults:
+            position, field_name = int(found[1]), found[2]
+            detail = _with_commands(error["detail"], requests[position])
+            lines.append(": ".join(filter(None, (places[position], field_name, detail))))
+        raise BadInput(*lines, "Nothing was submitted.") from None
 
 
 def wait_and_print(service: Service, subject: Job | Batch, output: OutputOptions) -> None:
@@ -199,34 +214,8 @@ def _submitting() -> Iterator[None]:
         raise
 
 
-@contextmanager
-def _suggesting_commands(request: Json) -> Iterator[None]:
-    try:
-        yield
-    except ApiError as refusal:
-        refusal.detail = _with_commands(refusal.detail, request)
-        raise
-
-
 def _with_commands(detail: str, request: Json) -> str:
     """Replace a refusal's advice to submit another kind of job with the command that does so."""
     for kind, command in SUGGESTED_COMMANDS.items():
         detail = detail.replace(f"submit {kind}.", f"run: {command.format(n=request.get('n'))}")
     return detail
-
-
-@contextmanager
-def _naming(places: list[str], requests: list[Json]) -> Iterator[None]:
-    """Name each job that the service refuses by the place where the user wrote it."""
-    try:
-        yield
-    except ApiError as refusal:
-        faults = [(found, error) for error in refusal.errors if (found := JOB_POINTER.fullmatch(error["pointer"]))]
-        if not faults:
-            raise
-        lines = []
-        for found, error in faults:
-            position, field_name = int(found[1]), found[2]
-            detail = _with_commands(error["detail"], requests[position])
-            lines.append(": ".join(filter(None, (places[position], field_name, detail))))
-        raise BadInput(*lines, "Nothing was submitted.") from None

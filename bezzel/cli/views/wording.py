@@ -106,9 +106,10 @@ def _is_remarkable(name: str, value: Any) -> bool:
 
 
 def _field(name: str, value: Any) -> str:
-    if isinstance(value, list):
-        is_short = len(value) <= MOST_NAMED_SQUARES
-        return f"{name}=" + (
-            ";".join(f"{row},{col}" for row, col in value) if is_short else f"({len(value):,} squares)"
-        )
-    return name if value is True else f"{name}={value}"
+    if value is True:
+        return name
+    if not isinstance(value, list):
+        return f"{name}={value}"
+    if len(value) > MOST_NAMED_SQUARES:
+        return f"{name}=({len(value):,} squares)"
+    return f"{name}=" + ";".join(f"{row},{col}" for row, col in value)

@@ -7,7 +7,7 @@ import pytest
 from api.routes.jobs.kinds import list_kinds
 from bezzel.cli.exits import BadInput
 from bezzel.cli.files.fields import typed_request
-from bezzel.cli.files.job_lists import read_jobs
+from bezzel.cli.files.requests import read_jobs
 
 DESCRIBED = {kind["name"]: kind for kind in list_kinds()["kinds"]}
 JOBS = [
