@@ -7,8 +7,7 @@ from numba.core.unsafe.bytes import memcpy_region
 from numpy.typing import NDArray
 
 from services.formats.decimal import Bytes, put_number, widest
-from services.kernels.borrowing import borrowing_kernel
-from services.kernels.compiled import inlined
+from services.kernels.compiled import borrowing_kernel, inlined
 
 UNNUMBERED = -1
 LONG_LITERAL = 4  # bytes, from which a call to memcpy is quicker than a loop

@@ -20,6 +20,13 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
+def borrowing_kernel(function: Function) -> Function:
+    """Compile a kernel that makes no array, nor do its helpers. Counting no references is several times faster."""
+    compiled = kernel(function)
+    cast(Any, compiled).targetoptions["_nrt"] = False
+    return compiled
+
+
 def inlined(function: Function) -> Function:
     """Compile a helper for kernels only. LLVM inlines it, which is much quicker than Numba's own inlining."""
     return cast(Function, numba.njit(function, forceinline=True, no_cpython_wrapper=True, **COMMON))

@@ -15,8 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from services.core.checkpoint import Checkpoint, carry_on
-from services.kernels.borrowing import borrowing_kernel
-from services.kernels.compiled import inlined
+from services.kernels.compiled import borrowing_kernel, inlined
 from services.kernels.vectors.bits import lowest_bit_index, popcount
 from services.queens.board import Board
 from services.queens.torus.listing import solutions_in_order

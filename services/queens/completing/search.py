@@ -15,8 +15,7 @@ from typing import NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from services.kernels.borrowing import borrowing_kernel
-from services.kernels.compiled import inlined
+from services.kernels.compiled import borrowing_kernel, inlined
 from services.kernels.random_numbers import Rng, random_below
 from services.kernels.vectors.bits import lowest_bit_index, popcount
 

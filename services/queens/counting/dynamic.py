@@ -21,8 +21,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from services.core.checkpoint import Checkpoint, carry_on
-from services.kernels.borrowing import borrowing_kernel
-from services.kernels.compiled import inlined
+from services.kernels.compiled import borrowing_kernel, inlined
 from services.queens.board import Board, lines_through
 from services.queens.search.estimates import estimate_board
 

@@ -3,8 +3,7 @@
 import numpy as np
 
 from services.core.checkpoint import Checkpoint, carry_on
-from services.kernels.borrowing import borrowing_kernel
-from services.kernels.compiled import inlined
+from services.kernels.compiled import borrowing_kernel, inlined
 from services.kernels.vectors.bits import lowest_bit_index
 from services.queens.search.orbits import (
     EXHAUSTED,

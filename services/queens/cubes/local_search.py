@@ -16,8 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from services.core.checkpoint import Checkpoint
-from services.kernels.borrowing import borrowing_kernel
-from services.kernels.compiled import inlined
+from services.kernels.compiled import borrowing_kernel, inlined
 from services.kernels.random_numbers import Rng, random_below
 from services.queens.cubes.cube import Cube, Positions, Squares
 

@@ -14,8 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from services.kernels.borrowing import borrowing_kernel
-from services.kernels.compiled import inlined
+from services.kernels.compiled import borrowing_kernel, inlined
 from services.kernels.vectors.lanes import (
     LANES,
     Lanes,

@@ -8,8 +8,7 @@ from math import factorial
 import numpy as np
 from numpy.typing import NDArray
 
-from services.kernels.borrowing import borrowing_kernel
-from services.kernels.compiled import inlined
+from services.kernels.compiled import borrowing_kernel, inlined
 from services.kernels.vectors.bits import lowest_bit_index
 from services.kernels.vectors.lanes import LANES
 from services.queens.search import frontier

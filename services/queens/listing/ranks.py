@@ -8,8 +8,7 @@ and its head is ranked once for all the solutions of its prefix.
 import numpy as np
 from numpy.typing import NDArray
 
-from services.kernels.borrowing import borrowing_kernel
-from services.kernels.compiled import inlined
+from services.kernels.compiled import borrowing_kernel, inlined
 from services.kernels.vectors.lanes import LANES, load, splat, store, store_shorts
 from services.queens.listing.keys import (
     DIGITS,

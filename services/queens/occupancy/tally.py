@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from services.kernels.borrowing import borrowing_kernel
+from services.kernels.compiled import borrowing_kernel
 
 Cells = NDArray[np.int64]
 """Shape (n, n): the solutions that have a queen on each square."""

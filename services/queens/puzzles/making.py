@@ -10,8 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from services.core.checkpoint import Checkpoint
-from services.kernels.borrowing import borrowing_kernel
-from services.kernels.compiled import inlined
+from services.kernels.compiled import borrowing_kernel, inlined
 from services.kernels.random_numbers import Rng, fill_with_permutation, numbered_rng
 from services.queens.completing.search import (
     FREE,

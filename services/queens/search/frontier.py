@@ -11,8 +11,7 @@ spells the choices behind it.
 import numpy as np
 from numpy.typing import NDArray
 
-from services.kernels.borrowing import borrowing_kernel
-from services.kernels.compiled import inlined
+from services.kernels.compiled import borrowing_kernel, inlined
 from services.kernels.vectors.bits import popcount
 from services.kernels.vectors.lanes import (
     LANES,

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from services.kernels.borrowing import borrowing_kernel
-from services.kernels.compiled import inlined
+from services.kernels.compiled import borrowing_kernel, inlined
 from services.kernels.random_numbers import Rng, random_below, seeded_rng
 from services.queens.solving.branching import choose_line
 from services.queens.solving.open_squares import (

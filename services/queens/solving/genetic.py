@@ -11,8 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from services.kernels.borrowing import borrowing_kernel
-from services.kernels.compiled import inlined
+from services.kernels.compiled import borrowing_kernel, inlined
 from services.kernels.random_numbers import Rng, fill_with_permutation, random_below, seeded_rng
 from services.queens.solving.search import Outcome, Search
 

@@ -15,8 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from services.core.checkpoint import Checkpoint
-from services.kernels.borrowing import borrowing_kernel
-from services.kernels.compiled import inlined
+from services.kernels.compiled import borrowing_kernel, inlined
 from services.kernels.vectors.bits import lowest_bit_index
 from services.kernels.vectors.lanes import aligned
 from services.queens.torus.positions import LINES, ROWS, SQUARES, Position, Positions, narrowest_line, queen_column

@@ -6,8 +6,7 @@ Its boards are made a strip at a time, in a level of that size, which stays in t
 
 import numpy as np
 
-from services.kernels.borrowing import borrowing_kernel
-from services.kernels.compiled import inlined
+from services.kernels.compiled import borrowing_kernel, inlined
 from services.kernels.vectors.bits import popcount
 from services.kernels.vectors.lanes import (
     LANES,

@@ -9,8 +9,7 @@ is due or a list lacks room, and return the solutions found and the steps now do
 
 from typing import Any, NamedTuple
 
-from services.kernels.borrowing import borrowing_kernel
-from services.kernels.compiled import inlined
+from services.kernels.compiled import borrowing_kernel, inlined
 from services.kernels.vectors.bits import lowest_bit_index, popcount
 from services.kernels.vectors.lanes import whole_vectors
 from services.queens.counting.colours.choices import GRADE, IMAGES, LINES, precedence

@@ -5,7 +5,7 @@ A sweep looks at n (n - 1) / 2 pairs, and tries a swap for each pair in which a 
 
 from collections.abc import Iterator
 
-from services.kernels.borrowing import borrowing_kernel
+from services.kernels.compiled import borrowing_kernel
 from services.queens.solving.search import Search
 from services.queens.solving.sosic_gu.permutation import WORK_PER_STEP, Permutation, is_attacked, try_swap
 from services.queens.solving.sosic_gu.restarts import until_solved

@@ -9,7 +9,7 @@ from collections.abc import Generator, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from services.kernels.borrowing import borrowing_kernel
+from services.kernels.compiled import borrowing_kernel
 from services.kernels.random_numbers import random_below
 from services.queens.solving.search import Search
 from services.queens.solving.sosic_gu.permutation import WORK_PER_STEP, Permutation, is_attacked, try_swap

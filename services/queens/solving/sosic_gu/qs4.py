@@ -7,7 +7,7 @@ never reads the rest of the board, and so takes about as long for a million quee
 
 from collections.abc import Iterator
 
-from services.kernels.borrowing import borrowing_kernel
+from services.kernels.compiled import borrowing_kernel
 from services.kernels.random_numbers import random_below
 from services.queens.solving.search import Search
 from services.queens.solving.sosic_gu.permutation import Permutation, is_attacked, try_swap

@@ -7,7 +7,7 @@ last few rows to chance.
 
 from collections.abc import Iterator
 
-from services.kernels.borrowing import borrowing_kernel
+from services.kernels.compiled import borrowing_kernel
 from services.kernels.random_numbers import random_below
 from services.queens.solving.sosic_gu.permutation import WORK_PER_STEP, Permutation, place, queens_on_lines
 
