@@ -55,6 +55,9 @@ QUESTIONS = [
     ({"kind": "queens.cube", "n": 4, "seed": 1}, "layers.txt"),
     ({"kind": "latin.solve", "n": 13}, "board.csv"),
     ({"kind": "latin.solve", "n": 13, "magic": True}, "board.csv"),
+    ({"kind": "queens.sample", "n": 8, "count": 4}, "solutions.csv"),
+    ({"kind": "queens.sample", "n": 30, "count": 200, "seed": 7}, "solutions.csv"),
+    ({"kind": "queens.puzzles", "n": 12, "count": 20, "split": "test"}, "puzzles.ndjson"),
 ]
 
 
