@@ -16,9 +16,7 @@ const NO_ANSWER = "The service does not answer.";
 const outage = standingNotice();
 const asJson = (response) => response.json();
 
-export async function get(path, signal) {
-  return unlessAborted(await call(path, { signal }, asJson), signal);
-}
+export const get = (path, signal) => send("GET", path, undefined, signal);
 
 export const getBlob = (path, signal) => call(path, { signal }, (response) => response.blob());
 
@@ -30,8 +28,11 @@ export const post = (path, body, signal) => send("POST", path, body, signal);
 
 export const patch = (path, body, signal) => send("PATCH", path, body, signal);
 
+/** Gives the reply's JSON, unless the signal has aborted meanwhile. */
 async function send(method, path, body, signal) {
-  return unlessAborted(await call(path, { method, body: JSON.stringify(body), signal }, asJson), signal);
+  const answer = await call(path, { method, body: JSON.stringify(body), signal }, asJson);
+  signal.throwIfAborted();
+  return answer;
 }
 
 /** Makes one job or batch, however often it has to be sent. Gives it even if the signal has aborted meanwhile. */
@@ -108,9 +109,4 @@ async function problemOf(response) {
   if (body?.detail) return new Problem(body);
   const code = response.status >= 500 ? "unavailable" : "refused";
   return new Problem({ code, detail: `The service answered with HTTP status ${response.status}.` });
-}
-
-function unlessAborted(answer, signal) {
-  signal.throwIfAborted();
-  return answer;
 }

@@ -10,24 +10,28 @@ export const button = (text, act, attributes = {}) =>
   html("button", { type: "button", onclick: () => act(), ...attributes }, text);
 
 /**
- * Makes a button that asks the service to do something, once. It reports a refusal, and ignores presses while `act`
- * is at work. It also ignores the second click of a double click, whose first may have been on another button.
+ * Makes a button that asks the service to do something, once. It ignores the second click of a double click, whose
+ * first may have been on another button.
  */
 export function actionButton(text, act, attributes = {}) {
-  async function onclick({ detail: clicks }) {
-    if (element.ariaDisabled || clicks > 1) return;
-    clearReports();
-    element.ariaDisabled = "true";
-    try {
-      await act();
-    } catch (error) {
-      report(error);
-    } finally {
-      element.ariaDisabled = null;
-    }
+  function onclick({ detail: clicks, currentTarget }) {
+    if (clicks <= 1) actUnlessBusy(currentTarget, act);
   }
-  const element = button(text, act, { ...attributes, onclick });
-  return element;
+  return button(text, act, { ...attributes, onclick });
+}
+
+/** Runs `act` for a press of the button, and reports a refusal. Further presses are ignored until it ends. */
+export async function actUnlessBusy(pressed, act) {
+  if (pressed.ariaDisabled) return;
+  clearReports();
+  pressed.ariaDisabled = "true";
+  try {
+    await act();
+  } catch (error) {
+    report(error);
+  } finally {
+    pressed.ariaDisabled = null;
+  }
 }
 
 export const field = (text, ...controls) => html("label", { class: "field" }, text, controls);

@@ -9,21 +9,22 @@ export const AGAIN = { soon: 600, later: 4000, seldom: 15_000 };
 /**
  * Gives `refresh()`, which calls off any earlier `load(signal)` and starts another. Call it whenever the state changes.
  * The `stale` elements are dimmed until the load ends. If it returns one of AGAIN, it is repeated.
- * A refusal that `load` does not catch replaces the view, as what the view shows can no longer be trusted.
+ * A refusal's message goes to `onRefusal`. Without that, it replaces the view, which can no longer be trusted.
  */
-export function loader(view, load, stale = []) {
+export function loader(view, load, { stale = [], onRefusal } = {}) {
   const nextSignal = latestOnly(view.signal);
+  const attempt = (signal) => (onRefusal ? load(signal).catch(showingRefusal(onRefusal)) : load(signal));
 
   async function run(signal) {
     markBusy(stale, true);
-    let pause = await load(signal);
+    let pause = await attempt(signal);
     signal.throwIfAborted();
     markBusy(stale, false);
     while (pause) {
       await sleep(pause, signal);
       await new Promise(requestAnimationFrame); // a hidden tab gets no frames, so it stops asking
       signal.throwIfAborted();
-      pause = await load(signal);
+      pause = await attempt(signal);
     }
   }
 
@@ -36,7 +37,7 @@ export function loader(view, load, stale = []) {
 /** Makes a handler for `catch` that gives a refusal's message to `show`, for a view that has a place for it. */
 export const showingRefusal = (show) => (error) => {
   if (!(error instanceof Problem)) throw error;
-  show(error.message, error);
+  show(error.message);
 };
 
 function markBusy(elements, isBusy) {

@@ -1,6 +1,6 @@
 // Plays a sequence of steps, with pause, speed and a timeline. The address keeps its step and its speed.
 
-import { button, field, row, slider } from "./controls.js";
+import { button, row, slider } from "./controls.js";
 import { html } from "./dom.js";
 import { counted, whole } from "./format.js";
 import { warn } from "./notices.js";
@@ -19,8 +19,8 @@ export function player(view, { noun, speed, show }) {
   const toggle = button("Play", () => (frame === null ? play() : pause()), { class: "primary play" });
   const back = button("Back", () => stopAt(state.step - 1));
   const [forward, end] = [button("Step", () => stopAt(state.step + 1)), button("End", () => stopAt(length))];
-  const counter = html("span", { class: "value", "aria-hidden": "true" });
-  const timeline = html("input", { type: "range", min: 0, oninput: () => stopAt(timeline.valueAsNumber) });
+  const describeStep = (position) => `${whole(position)} of ${counted(length, noun)}`;
+  const timeline = slider("Timeline", { min: 0, max: length, value: 0 }, describeStep, stopAt);
   const speedSlider = slider(
     "Speed",
     { min: 0, max: SPEEDS.length - 1, value: SPEEDS.indexOf(state.speed) },
@@ -31,14 +31,14 @@ export function player(view, { noun, speed, show }) {
     "fieldset",
     { class: "stack" },
     row(toggle, back, forward, end),
-    field(html("span", { class: "row spread" }, "Timeline", counter), timeline),
+    timeline.element,
     speedSlider.element,
   );
 
   function draw(position) {
     element.disabled = !length;
-    Object.assign(timeline, { max: length, value: position });
-    counter.textContent = timeline.ariaValueText = `${whole(position)} of ${counted(length, noun)}`;
+    timeline.element.control.max = length;
+    timeline.show(position);
     back.disabled = position === 0;
     forward.disabled = end.disabled = position === length;
     show(position);

@@ -1,6 +1,6 @@
 // The rotations and mirrors of a solution, under the API's names and in its order.
 
-export const SYMMETRIES = {
+const SYMMETRIES = {
   identity: { caption: "Representative", move: (row, col) => [row, col] },
   rotate90: { caption: "Turned 90°", move: (row, col, last) => [col, last - row] },
   rotate180: { caption: "Turned 180°", move: (row, col, last) => [last - row, last - col] },

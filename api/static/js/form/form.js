@@ -1,11 +1,11 @@
 // The form for a new job. What it holds is submitted only once its estimate shows that the service would take it.
 
 import { submit } from "../api.js";
-import { button, field, muted, select } from "../controls.js";
+import { actUnlessBusy, button, field, muted, select } from "../controls.js";
 import { fill, html } from "../dom.js";
 import { kindNamed, kindTitles } from "../jobs/kinds.js";
 import { loader } from "../loading.js";
-import { clearReports, report } from "../notices.js";
+import { report } from "../notices.js";
 import { choice, flag, text } from "../parameters.js";
 import { Problem } from "../problem.js";
 import { sleep } from "../timing.js";
@@ -42,7 +42,7 @@ export function jobForm(kinds, view) {
     html("div", { class: "estimate" }, html("h3", {}, "Estimate"), shownEstimate),
     submitButton,
   );
-  const refresh = loader(view, review, [shownEstimate, advice]);
+  const refresh = loader(view, review, { stale: [shownEstimate, advice] });
   let reviewed; // settles once the latest estimate has come or been called off
   let approved = null;
 
@@ -124,19 +124,12 @@ export function jobForm(kinds, view) {
     if (form.contains(document.activeElement)) advice.scrollIntoView({ block: "nearest" });
   }
 
-  async function onsubmit(event) {
+  function onsubmit(event) {
     event.preventDefault();
-    if (submitButton.ariaDisabled) return;
-    clearReports();
-    submitButton.ariaDisabled = "true";
-    try {
+    actUnlessBusy(submitButton, async () => {
       await reviewed;
       if (approved) view.goTo(await submitted(approved, view.signal));
-    } catch (error) {
-      report(error);
-    } finally {
-      submitButton.ariaDisabled = null;
-    }
+    });
   }
 
   showFields();

@@ -4,7 +4,7 @@ import { select } from "../controls.js";
 import { html } from "../dom.js";
 import { choice, text } from "../parameters.js";
 import { kindTitles } from "./kinds.js";
-import { STATES } from "./wording.js";
+import { STATES } from "./summaries.js";
 
 /**
  * Makes a search by label, and a menu for each of `menus`, which is named for its parameter in the API. A menu has a

@@ -3,7 +3,7 @@
 import { muted } from "../controls.js";
 import { html, keyedChildren, setText } from "../dom.js";
 import { moment } from "../format.js";
-import { AGAIN, loader, showingRefusal } from "../loading.js";
+import { AGAIN, loader } from "../loading.js";
 import { pages } from "./pages.js";
 import { statusParts } from "./status.js";
 import { batchSummary, jobSummary } from "./summaries.js";
@@ -19,7 +19,7 @@ export function listing(view, { path, emptyText, ...options }) {
   const showRows = keyedChildren(rows, (summary) => summaryRow(summary, view.signal, () => refresh()));
   const pager = pages(view, options, () => refresh());
   const remark = muted();
-  const refresh = loader(view, (signal) => load(signal).catch(showingRefusal((message) => show([], message))), [rows]);
+  const refresh = loader(view, load, { stale: [rows], onRefusal: (message) => show([], message) });
 
   async function load(signal) {
     const items = await pager.load(path(), signal);

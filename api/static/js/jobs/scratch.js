@@ -3,13 +3,14 @@
 import { get, remove, submit, withQuery } from "../api.js";
 import { duration } from "../format.js";
 import { Problem } from "../problem.js";
+import { progressText } from "./summaries.js";
 
 const LIMITS = { timeout_seconds: 120, keep_seconds: 120 }; // a tab that is closed deletes nothing
 const NO_RETRY = AbortSignal.abort();
 
 /**
  * Runs a job and gives what `read(job)` makes of it. The job is then deleted, so that play does not fill the list.
- * That also cancels it when the signal aborts.
+ * That also cancels it when the signal aborts. `onProgress` is told in words how far it has got.
  */
 export async function scratchJob(request, { signal, onProgress = () => {}, read = (job) => job }) {
   let job = await submit("v1/jobs", { ...LIMITS, ...request }, signal);
@@ -17,7 +18,7 @@ export async function scratchJob(request, { signal, onProgress = () => {}, read 
     signal.throwIfAborted();
     while (!job.done) {
       job = await get(withQuery(job.links.self, { wait: 0.5 }), signal);
-      if (!job.done) onProgress(job);
+      if (!job.done) onProgress(progressText(job));
     }
     if (job.state !== "succeeded") throw failureOf(job);
     return await read(job);

@@ -1,11 +1,11 @@
-// The live parts of a job or a batch: its label, its state, its progress and its buttons.
+// The live parts of a job or a batch (its label, state, progress and buttons), and the header that they make.
 
 import { post, remove } from "../api.js";
-import { actionButton, button } from "../controls.js";
+import { actionButton, button, row } from "../controls.js";
 import { html, setText } from "../dom.js";
 import { inWords } from "../format.js";
 import { edit } from "./edit.js";
-import { settingsText } from "./wording.js";
+import { settingsText } from "./summaries.js";
 
 /** With the same limit, a job that ran out of time might well do so again. Other jobs keep their limits. */
 const MORE_TIME = { timeout_factor: 2 };
@@ -62,4 +62,24 @@ export function statusParts({ signal, onChanged, onDeleted }) {
   }
 
   return { badge, label, settings, outcome, bar, actions, update };
+}
+
+/** Makes the top of a job's or a batch's own page. */
+export function statusHeader(summary, view, onChanged) {
+  const onDeleted = () => view.goTo(summary.batchHref ?? view.tabHash, { isReplacing: true });
+  const parts = statusParts({ signal: view.signal, onChanged, onDeleted });
+  const name = html(
+    "div",
+    { class: "name" },
+    row(html("h1", {}, summary.title), parts.badge),
+    parts.label,
+    parts.settings,
+  );
+  const headline = html("div", { class: "headline" }, parts.outcome, parts.bar);
+  parts.badge.role = "status";
+  parts.update(summary);
+  return {
+    element: html("section", { class: "card job-header" }, name, parts.actions, headline),
+    update: parts.update,
+  };
 }

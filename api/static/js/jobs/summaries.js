@@ -1,14 +1,22 @@
-// What a job and a batch have in common, for showing either.
+// Puts a job or a batch into words. A summary is what the two have in common, for showing either.
 
 import { get, unlessDeleted, withQuery } from "../api.js";
-import { counted, whole } from "../format.js";
+import { counted, duration, whole } from "../format.js";
 import { sum } from "../numbers.js";
+import { inPageWords } from "../problem.js";
 import { allKinds, kindTitles } from "./kinds.js";
-import { countsText, outcomeText, waitingText } from "./wording.js";
 
 const MOST_TELLING_FIRST = ["running", "queued", "failed", "cancelled", "succeeded"];
 const SAMPLE_SIZE = 20; // of a batch's jobs, which may be thousands
 const MOST_KINDS_NAMED = 2;
+
+export const STATES = {
+  queued: "Queued",
+  running: "Running",
+  succeeded: "Succeeded",
+  failed: "Failed",
+  cancelled: "Cancelled",
+};
 
 function sharedSummary({ id, links, created_at, finished_at, done, label, priority, keep_seconds }) {
   const settings = { label, priority, keep_seconds };
@@ -70,3 +78,25 @@ function batchTitle({ kinds, sizes }, size, titles) {
 export const hasCountOfZero = ({ result }) => String(result.count ?? result.count_text) === "0";
 
 const ranOutOfTime = (job) => job.error?.code === "timeout";
+
+const waitingText = ({ waiting }) => (waiting ? inPageWords(waiting.detail) : "Waiting for a worker");
+
+export function progressText(job) {
+  const { state, progress, waiting } = job;
+  const done = `${Math.floor(progress.fraction * 100)}% done`;
+  if (waiting || state === "queued") return progress.fraction ? `${done}. ${waitingText(job)}` : waitingText(job);
+  return state === "running" && progress.eta_seconds ? `${done}, about ${duration(progress.eta_seconds)} left` : done;
+}
+
+export const outcomeText = (job) => job.headline ?? (job.error ? inPageWords(job.error.detail) : progressText(job));
+
+function countsText(counts) {
+  const present = [...Object.keys(STATES), "deleted"].filter((state) => counts[state]);
+  return present.map((state) => `${whole(counts[state])} ${state}`).join(", ");
+}
+
+/** Names the priority and the retention in a summary, unless they are the usual ones. */
+export function settingsText({ settings: { priority, keep_seconds: seconds }, batchHref }) {
+  const retention = seconds !== null && `Kept for ${duration(seconds)} after ${batchHref ? "its batch" : "it"} ends`;
+  return [priority && `Priority ${priority}`, retention].filter(Boolean).join(" · ");
+}

@@ -3,7 +3,7 @@
 import { get, getBlob, withQuery } from "../api.js";
 import { button, card, muted, row } from "../controls.js";
 import { fill, html } from "../dom.js";
-import { loader, showingRefusal } from "../loading.js";
+import { loader } from "../loading.js";
 import { integer } from "../parameters.js";
 import { wholeResultFiles } from "./files.js";
 
@@ -27,7 +27,7 @@ function picture(path, title, view) {
     fill(element, html("img", { class: "picture", src, alt: title }));
   }
 
-  loader(view, (signal) => load(signal).catch(showingRefusal((message) => fill(element, muted(message)))))();
+  loader(view, load, { onRefusal: (message) => fill(element, muted(message)) })();
   return element;
 }
 
@@ -35,7 +35,7 @@ function entries(path, view) {
   const [state, keep] = view.kept({ offset: integer() });
   const list = html("ol", { class: "entries", "aria-label": "Entries" });
   const [earlier, later] = [button("Earlier", () => turn(-PAGE_SIZE)), button("Later", () => turn(PAGE_SIZE))];
-  const refresh = loader(view, load, [list]);
+  const refresh = loader(view, load, { stale: [list] });
 
   function turn(step) {
     keep({ offset: Math.max(0, state.offset + step) });

@@ -37,7 +37,7 @@ export function boardBrowser({ spec: { n }, base }, view, list) {
   const earlier = stepButton("Earlier", -PAGE_SIZE, { class: "small" });
   const later = stepButton("Later", PAGE_SIZE, { class: "small" });
   const random = button("Random", () => goTo(run.first + randomBelow(run.total)));
-  const refresh = loader(view, load, [viewer.element, thumbnails]);
+  const refresh = loader(view, load, { stale: [viewer.element, thumbnails] });
   let run = { first: 0, total };
   let shownPage = {};
 

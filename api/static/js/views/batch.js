@@ -6,15 +6,13 @@ import { fill, html, keyedChildren, setText } from "../dom.js";
 import { duration, whole } from "../format.js";
 import { metadataFacts } from "../jobs/details.js";
 import { filters, jobMenus } from "../jobs/filters.js";
-import { statusHeader } from "../jobs/header.js";
 import { allKinds } from "../jobs/kinds.js";
 import { pages } from "../jobs/pages.js";
-import { showState } from "../jobs/status.js";
-import { batchSummary } from "../jobs/summaries.js";
-import { outcomeText } from "../jobs/wording.js";
+import { showState, statusHeader } from "../jobs/status.js";
+import { batchSummary, outcomeText } from "../jobs/summaries.js";
 import { AGAIN, loader } from "../loading.js";
+import { growthCard } from "../results/charts.js";
 import { fileButtons, fileName } from "../results/files.js";
-import { growthCard } from "../results/growth.js";
 
 const PAGE_SIZE = 100;
 const MOST_PLOTTED = 500;
@@ -32,7 +30,7 @@ export async function batchView(view) {
   const remark = muted();
   const pager = pages(view, { of: "jobs", order: "oldest" }, () => refresh());
   const search = filters(view, jobMenus(kinds.filter(({ name }) => first.kinds.includes(name))), pager.restart);
-  const refresh = loader(view, load, [body]);
+  const refresh = loader(view, load, { stale: [body] });
   let shownResults = null;
 
   async function load(signal) {

@@ -3,16 +3,15 @@
 import { get } from "../api.js";
 import { fill, html } from "../dom.js";
 import { jobDetails } from "../jobs/details.js";
-import { statusHeader } from "../jobs/header.js";
 import { allKinds, kindNamed } from "../jobs/kinds.js";
+import { statusHeader } from "../jobs/status.js";
 import { hasCountOfZero, jobSummary } from "../jobs/summaries.js";
 import { AGAIN, loader } from "../loading.js";
 import { approximateResult } from "../results/approximate.js";
 import { heatResult, latinResult, noSolution, tilingResult } from "../results/boards.js";
-import { cubeResult } from "../results/cube.js";
-import { historyCard } from "../results/history.js";
+import { historyCard } from "../results/charts.js";
+import { cubeResult, puzzlesResult } from "../results/galleries.js";
 import { plainResult } from "../results/plain.js";
-import { puzzlesResult } from "../results/puzzles.js";
 import { solutionsResult } from "../results/solutions.js";
 import { latestOnly } from "../timing.js";
 

@@ -9,7 +9,7 @@ import { scratchJob } from "../jobs/scratch.js";
 import { loader, showingRefusal } from "../loading.js";
 import { randomBelow } from "../numbers.js";
 import { integer } from "../parameters.js";
-import { historyCard } from "../results/history.js";
+import { historyCard } from "../results/charts.js";
 import { openInViewer, thumbnail } from "../viewer/thumbnails.js";
 
 const KIND = "queens.solve";
@@ -26,10 +26,8 @@ export async function methodsView(view) {
   const choices = kindNamed(await allKinds(view.signal), KIND).request_schema.properties.method.enum;
   const methods = choices.filter((method) => method !== "auto");
   const [state, keep] = view.kept({ n: integer(SIDES), seed: integer(SEEDS) });
-  const [list, progress] = [
-    html("ul", { class: "methods", "aria-label": "Methods" }),
-    html("div", { class: "result" }),
-  ];
+  const list = html("ul", { class: "methods", "aria-label": "Methods" });
+  const progress = html("div", { class: "result" });
   const size = html("input", { type: "number", required: true, min: SIDES.min, max: SIDES.max });
   const seed = html("input", { type: "number", required: true, min: 0, max: SEEDS.max });
   const refresh = loader(view, load);

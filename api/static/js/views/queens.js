@@ -7,8 +7,7 @@ import { actionButton, button, card, checkbox, heading, row, sizeSlider, verdict
 import { html } from "../dom.js";
 import { counted } from "../format.js";
 import { openAsJob, scratchJob } from "../jobs/scratch.js";
-import { progressText } from "../jobs/wording.js";
-import { loader, showingRefusal } from "../loading.js";
+import { loader } from "../loading.js";
 import { randomBelow, range } from "../numbers.js";
 import { choice, flag, integer, squareNames } from "../parameters.js";
 
@@ -43,7 +42,7 @@ export function queensView(view) {
   const undo = button("Undo", () => change(trail.earlier.pop()));
   const clear = button("Clear", () => move({ queens: [], blocked: [] }));
   const offBoard = html("small", { "aria-live": "polite" });
-  const refresh = loader(view, (signal) => show(signal).catch(showingRefusal((message) => say(message, "bad"))));
+  const refresh = loader(view, show, { onRefusal: (message) => say(message, "bad") });
 
   function position() {
     const { n, queens, blocked, torus } = state;
@@ -89,8 +88,7 @@ export function queensView(view) {
   async function show(signal) {
     const shown = position();
     const isHopeless = Boolean(evidentObstacle(shown));
-    const onProgress = (job) => say(progressText(job));
-    const ask = async (kind) => (await scratchJob(request(kind), { signal, onProgress })).result;
+    const ask = async (kind) => (await scratchJob(request(kind), { signal, onProgress: say })).result;
     const sayNone = () => say(whyNoCompletion(shown), "bad");
     const sayCount = (ways) => (ways > 0 ? say(`This board has ${counted(ways, "completion")}.`, "good") : sayNone());
 

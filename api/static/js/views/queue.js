@@ -61,7 +61,7 @@ function tasksOf({ running }, jobs) {
 }
 
 function workerRow({ name, slots, quick_slots: quickSlots }) {
-  const [tasks, idle] = [html("ul", { class: "tasks" }), muted("Idle")];
+  const [tasks, idle] = [html("ul"), muted("Idle")];
   const showTasks = keyedChildren(tasks, taskRow);
   const room = html("small", {}, `${counted(slots, "slot")}, and ${whole(quickSlots)} for tiny jobs`);
 

@@ -11,8 +11,7 @@ import { fill, html, svg } from "../dom.js";
 import { verdictOn } from "../form/estimate.js";
 import { counted } from "../format.js";
 import { openAsJob, scratchJob } from "../jobs/scratch.js";
-import { progressText } from "../jobs/wording.js";
-import { loader, showingRefusal } from "../loading.js";
+import { loader } from "../loading.js";
 import { flag, integer, words } from "../parameters.js";
 import { player } from "../player.js";
 import { inPageWords } from "../problem.js";
@@ -42,9 +41,10 @@ export function tilingView(view) {
   const offBoard = html("small", { "aria-live": "polite" });
   const countButton = button("Count the tilings", askForCount, { disabled: true });
   const countLine = html("p", { class: "tally", "aria-live": "polite" });
+  const sayOfCount = (text) => fill(countLine, text);
   const keepButton = actionButton("Keep as a job", () => openAsJob(request("tiling.solve"), view));
-  const refreshTiling = loader(view, (signal) => tile(signal).catch(showingRefusal((message) => say(message, "bad"))));
-  const refreshCount = loader(view, (signal) => count(signal).catch(showingRefusal(sayOfCount)));
+  const refreshTiling = loader(view, tile, { onRefusal: (message) => say(message, "bad") });
+  const refreshCount = loader(view, count, { onRefusal: sayOfCount });
   let board;
   let tiles = [];
 
@@ -56,7 +56,6 @@ export function tilingView(view) {
   }
 
   const request = (kind) => ({ kind, ...problem() });
-  const sayOfCount = (text) => fill(countLine, text);
   const spareSquares = () => (state.rows * state.cols) % 3; // so many must go, for tiles to cover the rest
   const awaitedHoles = () => Math.max(0, spareSquares() - problem().missing.length);
 
@@ -103,9 +102,8 @@ export function tilingView(view) {
     if (awaitedHoles()) return askForHoles(signal);
 
     say("Tiling…");
-    const onProgress = (job) => say(progressText(job));
     const read = (job) => withTiles(job, signal);
-    const answer = await scratchJob(request("tiling.solve"), { signal, onProgress, read });
+    const answer = await scratchJob(request("tiling.solve"), { signal, onProgress: say, read });
     keepButton.disabled = false;
     if (answer.solvable) return play(answer.tiles);
     fill(marks, squaresIn(answer.reason, 0).map(markedSquare));
@@ -131,8 +129,7 @@ export function tilingView(view) {
   async function count(signal) {
     sayOfCount(state.count && "Counting…");
     if (state.count) {
-      const onProgress = (job) => sayOfCount(progressText(job));
-      const { result } = await scratchJob(request("tiling.count"), { signal, onProgress });
+      const { result } = await scratchJob(request("tiling.count"), { signal, onProgress: sayOfCount });
       return sayOfCount(`This board has ${counted(result.count_text, "tiling")}.`);
     }
     countButton.disabled = true;

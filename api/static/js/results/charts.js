@@ -1,16 +1,32 @@
-// How the counts and times of a batch's jobs grow with the size of the board.
+// Charts of results: the genetic algorithm's progress, and how a batch's counts and times grow with the board.
 
 import { chart } from "../chart.js";
-import { card } from "../controls.js";
+import { card, muted } from "../controls.js";
 import { html } from "../dom.js";
-import { duration, inWords, powerOfTen, whole } from "../format.js";
-import { hasCountOfZero } from "../jobs/summaries.js";
-import { outcomeText } from "../jobs/wording.js";
+import { counted, duration, inWords, powerOfTen, whole } from "../format.js";
+import { kindNamed } from "../jobs/kinds.js";
+import { hasCountOfZero, outcomeText } from "../jobs/summaries.js";
 import { likelyLogarithms } from "./approximate.js";
+
+const HISTORY_AXES = { across: { title: "Generation", name: whole, from: 0 }, up: { name: whole, from: 0 } };
 
 const MOST_SERIES = 4; // each has a colour, and more could not be told apart
 const SIZE_FIELDS = ["n", "rows", "cols"];
 const ACROSS = { title: "Board size", name: whole };
+
+/** Plots the genetic progress. `history` has a `generation` and its `collisions` for some improvements. */
+export function historyCard(history) {
+  const start = counted(history[0].collisions, "collision");
+  const length = counted(history.at(-1).generation, "generation");
+  const summary = `The best board went from ${start} to none in ${length}.`;
+  const points = history.map(({ generation, collisions }) => ({
+    x: generation,
+    y: collisions,
+    title: `Generation ${whole(generation)}: ${counted(collisions, "collision")}`,
+  }));
+  const title = html("div", {}, html("h2", {}, "Genetic progress"), muted(summary));
+  return card(title, chart(summary, HISTORY_AXES, [{ points, joined: "steps" }]));
+}
 
 const sizeOf = ({ spec }) => spec.n ?? Math.max(spec.rows, spec.cols);
 
@@ -44,7 +60,7 @@ export function growthCard(jobs, kinds, remark) {
 /** Groups the jobs that differ only in size, and names each group by what sets it apart. */
 function groupsOf(jobs, kinds) {
   const traitsOf = ({ kind, spec }) => [
-    kinds.find(({ name }) => name === kind)?.title ?? kind,
+    kindNamed(kinds, kind)?.title ?? kind,
     ...Object.entries(spec)
       .filter(([name, value]) => !SIZE_FIELDS.includes(name) && value && !Array.isArray(value))
       .map(([name, value]) => (value === true ? inWords(name) : `${inWords(name)} ${value}`)),
