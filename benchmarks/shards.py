@@ -64,12 +64,12 @@ def run_in_slots(settings):
 
 def look_after(client, held):
     """Do what the slots of long shards ask of the database: a look each, and their share of renewals."""
-    context, rotation = client.context, client.runner.rotations[Queue.MAIN]
+    context, round_robin = client.context, client.runner.round_robins[Queue.MAIN]
     looks_per_renewal = round(client.settings.lease_seconds / RENEWALS_PER_LEASE / LONGEST_STEP)
     for number, claim in enumerate(held):
         with context.database.reading() as connection:
             held_priorities(connection, [claim.lease])
-            waiting_candidates(connection, Queue.MAIN, rotation, Excluded(job_ids=(claim.job.id,)))
+            waiting_candidates(connection, Queue.MAIN, round_robin, Excluded(job_ids=(claim.job.id,)))
         if number % looks_per_renewal == 0:
             renew(context, [claim.lease])
 
