@@ -1,4 +1,4 @@
-"""What a writer makes of a result."""
+"""Defines the files that writers make of results, and writes any range of a fixed-width one."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ class File(NamedTuple):
 
 @dataclass(frozen=True)
 class FixedWidthFile:
-    """It has a header, and then entries that all take the same number of bytes, so any range can be written alone."""
+    """A fixed-width file has a header and then entries of equal size, so any range of it can be written alone."""
 
     header: Callable[[], Iterable[bytes]]
     entries: int

@@ -40,7 +40,7 @@ class Costs(NamedTuple):
     placement: float
 
 
-# Fitted to open and constrained boards with n = 12 to 28, on server CPUs with AVX-512 and with AVX2.
+# Fitted on a server CPU with AVX2. The cost of a placement with 16 lanes is scaled from that, and not measured.
 THIS_CPU = Costs(setup=1e-3, unit=1e-4, placement=0.5e-9 if LANES == 16 else 0.66e-9)
 
 
