@@ -43,6 +43,8 @@ BOARD_LABEL = re.compile(
 )
 """Words that may start a line of a board: `Row 2:`, or a name in JSON or in code."""
 SQUARES = re.compile(r"(?:[^\dQq♛♕xX]*+[\dQq♛♕xX]){3}")
+ONLY_A_BOARD = re.compile(r"[-\d_.,|\[\]Q \n]*+")
+"""A reply with no letter but Q. Searching its lines for words would take longer than reading its board."""
 STATED_BOARD = re.compile(r"[\[(:=][^a-z]*\d\W+\d\W+\d[^a-z]*$|(?:\b[Qq]?[a-z]\d{1,2}\b\W*){4}$")
 """A sentence that ends in a board, such as `So the columns are [1, 3, 0, 2].`"""
 CONCLUSION = re.compile(r"\b(?:answer|solution)(?: is\b|[* ]*+[:=])", re.IGNORECASE)
@@ -80,7 +82,7 @@ class Answer(NamedTuple):
 
 def read_reply(reply: str | list[Any], question: Question, limits: "Limits | None" = None) -> tuple[Placement, str]:
     """Read the board that is a reply's final answer, and say where and how it was read."""
-    if not isinstance(reply, str):
+    if not isinstance(reply, str) or (ONLY_A_BOARD.fullmatch(reply) and SQUARES.match(reply)):
         return read_board(reply, question, limits)
     *with_words, alone = find_answers(reply)
     for answer in with_words:
