@@ -25,7 +25,14 @@ from services.results.exports.spool import Spool
 
 # gunicorn's threads block with no timeout, so a client that stalls would keep one for ever.
 STALL_SECONDS = {socket.SO_RCVTIMEO: 30, socket.SO_SNDTIMEO: 600}
-M_ARENA_MAX = -8
+
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
+HEAP_OPTIONS = {
+    M_ARENA_MAX: 1,  # with a heap each, every thread would keep the most that it ever needed
+    # A download needs the same few buffers for each piece. Giving them back to the system would slow it by a fifth.
+    M_MMAP_THRESHOLD: 8 * 2**20,
+    M_TRIM_THRESHOLD: 16 * 2**20,
+}
 
 
 class OurLogs(Logger):  # type: ignore[misc]
@@ -65,14 +72,14 @@ class Server(BaseApplication):  # type: ignore[misc]
             self.cfg.set(name, value)
 
     def load(self) -> Flask:
-        _share_one_heap()
+        _configure_heap()
         threading.Thread(target=Spool.of(self.settings).keep_tidy, name="spool", daemon=True).start()
         context = Context.open(self.settings, self.settings.database_timeout_seconds)
         address = self.listener.getsockname()[0]
         return create_app(context, is_loopback(address), self.costly_lock)
 
 
-def _share_one_heap() -> None:
-    """Make all threads share one heap. With a heap each, every thread would keep the most that it ever needed."""
-    with suppress(AttributeError):  # another C library
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
+def _configure_heap() -> None:
+    with suppress(AttributeError):  # another C library than glibc
+        for option, value in HEAP_OPTIONS.items():
+            ctypes.CDLL(None).mallopt(option, value)
