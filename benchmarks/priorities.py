@@ -12,7 +12,8 @@ from services.storage.database import Database
 from tests.published import SOLUTIONS
 from tests.support.processes import embedded_service
 
-ENDLESS = {"kind": "queens.solve", "n": 2000, "method": "genetic", "population": 10_000}
+ENDLESS = {"kind": "queens.solve", "n": 10_000, "method": "genetic", "population": 2000}
+"""It takes many minutes, and holds 80 MB."""
 COUNT = {"kind": "queens.count", "n": 17, "reuse": False}
 PATIENCE_SECONDS = 15
 OWNER = "owner"
@@ -27,7 +28,10 @@ CASES = {
 
 
 def run_case(hogs, jobs_each, hog_priority, count_priority, head_start):
-    with tempfile.TemporaryDirectory() as folder, embedded_service(folder, concurrency=1) as service:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        embedded_service(folder, concurrency=1, max_genetic_n=ENDLESS["n"]) as service,
+    ):
         with closing(Database(Settings(data_dir=folder, database_url=None))) as database:
             keys = {name: f"Bearer {create_key(database, name)}" for name in {OWNER, *hogs}}
         for name in hogs:
@@ -40,6 +44,10 @@ def run_case(hogs, jobs_each, hog_priority, count_priority, head_start):
         seconds, job = timed(lambda: service.submit(COUNT | {"priority": count_priority}, wait=PATIENCE_SECONDS))
         if job["done"]:
             check(job["result"]["count"] == SOLUTIONS[17], job)
+        for name in hogs:
+            service.http.headers["Authorization"] = keys[name]
+            ended = service.get("/v1/jobs", kind=ENDLESS["kind"], state="succeeded")["jobs"]
+            check(not ended, "an endless job has ended")
         outcome = job["state"] if job["done"] else f"{job['state']}: {(job['waiting'] or {}).get('reason')}"
         return outcome, seconds, peak_megabytes(service)
 
