@@ -4,7 +4,7 @@ import mmap
 import os
 import threading
 import warnings
-from functools import cache
+from collections.abc import Callable
 
 import billiard
 from celery import signals
@@ -21,6 +21,25 @@ from worker.runner import Runner
 MAIN_NICENESS = 10  # long work yields the cores to the API and to quick jobs
 
 
+class Runners:
+    """Gives each thread of a process a runner. They share one context, which is opened after the pool has forked."""
+
+    def __init__(self, settings: Settings, slot: Slot, is_stopping: Callable[[], bool]) -> None:
+        self._settings, self._slot, self._is_stopping = settings, slot, is_stopping
+        self._lock = threading.Lock()
+        self._context: Context | None = None
+        self._by_thread: dict[int, Runner] = {}
+
+    def of_this_thread(self) -> Runner:
+        thread = threading.get_native_id()
+        with self._lock:
+            if self._context is None:
+                self._context = Context.open(self._settings)
+            if thread not in self._by_thread:
+                self._by_thread[thread] = Runner(self._context, self._slot._replace(thread=thread), self._is_stopping)
+            return self._by_thread[thread]
+
+
 def run_pool(settings: Settings, slot: Slot, contact: BrokerContact) -> None:
     """Run a Celery worker for one pool of slots, until it is stopped.
 
@@ -28,19 +47,11 @@ def run_pool(settings: Settings, slot: Slot, contact: BrokerContact) -> None:
     """
     app = celery_app(settings)
     stopping = mmap.mmap(-1, 1)  # shared with forked children, and has no lock for a killed one to keep
-
-    @cache
-    def context() -> Context:
-        """Open the connections on first use, which is after the pool has forked."""
-        return Context.open(settings)
-
-    @cache
-    def runner(thread: int) -> Runner:
-        return Runner(context(), slot._replace(thread=thread), lambda: bool(stopping[0]))
+    runners = Runners(settings, slot, lambda: bool(stopping[0]))
 
     @app.task(name=RUN_SHARDS)
     def run_shards(queue: str) -> None:
-        runner(threading.get_native_id()).run_for_a_while(Queue(queue))
+        runners.of_this_thread().run_for_a_while(Queue(queue))
 
     def stop_shards(**_: object) -> None:
         stopping[0] = 1
