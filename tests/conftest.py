@@ -89,9 +89,12 @@ def database_url():
 
 @pytest.fixture(params=["sqlite", "postgresql"])
 def each_database(request):
-    if request.param == "postgresql":
-        return request.getfixturevalue("postgres").new_database(template=request.getfixturevalue("migrated_postgres"))
-    return None
+    if request.param == "sqlite":
+        yield None
+        return
+    postgres, template = map(request.getfixturevalue, ("postgres", "migrated_postgres"))
+    with postgres.temporary_database(template=template) as url:
+        yield url
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -99,5 +100,13 @@ class Postgres(Server):
         name = f"bezzel_{next(self.numbers)}"
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
             options = f"ENCODING {encoding} LOCALE 'C'" if encoding else ""
-            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template} {options}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template} STRATEGY FILE_COPY {options}")
         return self.url(name)
+
+    @contextmanager
+    def temporary_database(self, **options):
+        """Deleting its files at once is far cheaper than deleting them after the system has written them to disk."""
+        url = self.new_database(**options)
+        yield url
+        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
+            connection.execute(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")
