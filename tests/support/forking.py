@@ -23,8 +23,9 @@ def fork_if_possible(command, **options):
 
 
 class Forked(psutil.Process):
-    def __init__(self, command, cwd, env, stdout, **_):
-        self.child = FORK_SERVER.Process(target=_run, args=(command[len(RUN_MODULE) :], cwd, env, stdout.name))
+    def __init__(self, command, cwd, env, stdout, stderr, **_):
+        arguments = command[len(RUN_MODULE) :], cwd, env, stdout.name, stderr.name
+        self.child = FORK_SERVER.Process(target=_run, args=arguments)
         with ONE_AT_A_TIME:
             self.child.start()
         super().__init__(self.child.pid)
@@ -38,10 +39,9 @@ class Forked(psutil.Process):
         return self.poll()
 
 
-def _run(arguments, folder, environment, log_file):
-    log = os.open(log_file, os.O_WRONLY | os.O_APPEND)
-    for stream in (sys.stdout, sys.stderr):
-        os.dup2(log, stream.fileno())
+def _run(arguments, folder, environment, out_file, error_file):
+    for stream, file in ((sys.stdout, out_file), (sys.stderr, error_file)):
+        os.dup2(os.open(file, os.O_WRONLY | os.O_APPEND), stream.fileno())
     os.chdir(folder or os.curdir)
     os.environ.clear()
     os.environ.update(environment)

@@ -1,14 +1,18 @@
 import io
 import shlex
 import sys
+from functools import cache
 from typing import NamedTuple
 
 import pytest
+from typer.main import get_command
 
 from bezzel.cli import main
 from bezzel.cli.views.terminal import console
 from tests.command_line import TERMINAL_SETTINGS, InTerminal, command_environment
 from tests.flaky_proxy import silent_port
+
+get_command_once = cache(get_command)  # Typer builds every command at each call, which takes longer than most run
 
 
 class Outcome(NamedTuple):
@@ -38,6 +42,7 @@ def default_url(monkeypatch, tmp_path):
 @pytest.fixture
 def offline(monkeypatch, capsys):
     """Runs a command line in this process, as if into pipes."""
+    monkeypatch.setattr("typer.main.get_command", get_command_once)
 
     def run(line, *more, stdin=b""):
         console.cache_clear()

@@ -10,20 +10,26 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import pytest
 
 from services.jobs.keys import create_key
 from tests.published import FIRST_SOLUTION, SOLUTIONS
+from tests.support.forking import fork_if_possible
 from tests.support.processes import Role, bezzel_command, bezzel_environment, embedded_service, is_running
 from tests.support.waiting import until
 
 SMALL = {"kind": "queens.count", "n": 8, "reuse": False}
 
 
-def run(*arguments, **settings):
-    options = {"env": bezzel_environment(**settings), "capture_output": True, "text": True, "timeout": 60}
-    return subprocess.run(bezzel_command(*arguments), **options)
+def run(*arguments, popen=fork_if_possible, **settings):
+    with NamedTemporaryFile("w+") as out, NamedTemporaryFile("w+") as errors:
+        process = popen(
+            bezzel_command(*arguments), cwd=None, env=bezzel_environment(**settings), stdout=out, stderr=errors
+        )
+        status = process.wait(60)
+        return subprocess.CompletedProcess(arguments, status, Path(out.name).read_text(), Path(errors.name).read_text())
 
 
 def assert_refuses_in_one_line(outcome, words):
@@ -88,8 +94,10 @@ def test_a_busy_port_gets_one_line(tmp_path):
 
 
 def test_an_unwritable_data_folder_gets_one_line(tmp_path):
+    """This one is not forked, so that a warning from an import would show too."""
     (tmp_path / "file").touch()
-    assert_refuses_in_one_line(run("serve", "--port", 0, "--data-dir", tmp_path / "file" / "data"), "Cannot write")
+    outcome = run("serve", "--port", 0, "--data-dir", tmp_path / "file" / "data", popen=subprocess.Popen)
+    assert_refuses_in_one_line(outcome, "Cannot write")
 
 
 def test_a_bad_setting_gets_one_line(tmp_path):
