@@ -13,7 +13,7 @@ from tests.published import SOLUTIONS
 from tests.support.processes import embedded_service
 
 ENDLESS = {"kind": "queens.solve", "n": 10_000, "method": "genetic", "population": 2000}
-"""It takes many minutes, and holds 80 MB."""
+"""It outlasts the benchmark, and holds 80 MB."""
 COUNT = {"kind": "queens.count", "n": 17, "reuse": False}
 PATIENCE_SECONDS = 15
 OWNER = "owner"

@@ -1,7 +1,7 @@
 """The ways to choose the lines whose queens are on light squares, less those that are images of other ways.
 
 A choice is a set of lines of one parity. Four of them, for even and odd rows and columns, colour every queen.
-Turns and mirrors change the places of a solution's four choices but not their grades, so of its eight images the join
+Rotating or reflecting a solution moves its four choices but keeps their grades, so of its eight images the join
 counts those in which the even rows have the highest grade. `precedence` says how many times.
 """
 
